@@ -1,42 +1,50 @@
 """What the tests share: the choice of cases, running the command, and writing a ruleset file."""
 
-import math
 import os
-import random
 import subprocess
 import sys
 from collections import defaultdict
 
 import pytest
+import sampling
 from typer.testing import CliRunner
 
 from goose_markov.cli.app import app
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-SAMPLED_SHARE = 1 / 4
-MANY_SEEDS = 20
-"""A test with fewer cases has seeds that were chosen for a reason, and all of them run."""
+
+def pytest_addoption(parser):
+    parser.addoption("--sample", metavar="KEY", default=sampling.current_commit(), help="The commit, by default.")
+
+
+def is_plain_run(config):
+    """Naming a folder, a file or a keyword runs every case, so `python3 dev.py test tests` runs them all."""
+    return config.args_source == config.ArgsSource.TESTPATHS and not config.option.keyword
 
 
 def pytest_collection_modifyitems(config, items):
-    """Keep a plain run short: of a test that is marked `sampled`, or has many seeds, it takes a fixed sample.
-
-    Naming a folder, a file or a keyword runs every case, so `python3 dev.py test tests` runs them all.
-    """
-    if config.args_source != config.ArgsSource.TESTPATHS or config.option.keyword:
+    """Keep a plain run short: of a test that is marked `sampled`, or has many seeds, it takes a sample."""
+    if not is_plain_run(config):
         return
     by_test = defaultdict(list)
     for item in items:
         by_test[item.nodeid.partition("[")[0]].append(item)
     left_out = set()
     for name, cases in by_test.items():
-        has_many_seeds = len(cases) >= MANY_SEEDS and "seed" in cases[0].fixturenames
-        if has_many_seeds or cases[0].get_closest_marker("sampled"):
-            kept = random.Random(name).sample(cases, math.ceil(len(cases) * SAMPLED_SHARE))
-            left_out |= set(cases) - set(kept)
+        key = f"{config.option.sample} {name}"
+        if cases[0].get_closest_marker("sampled"):
+            left_out |= set(cases) - set(sampling.sampled_cases(cases, key))
+        elif len(cases) >= sampling.MANY_SEEDS and "seed" in cases[0].fixturenames:
+            kept = sampling.sampled_seeds([case.callspec.params["seed"] for case in cases], key)
+            left_out |= {case for at, case in enumerate(cases) if at not in kept}
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if is_plain_run(config):
+        terminalreporter.write_line(f"To repeat this run: python3 dev.py test --sample={config.option.sample}")
 
 
 @pytest.fixture

@@ -22,6 +22,9 @@ from typer.testing import CliRunner
 
 import goose_markov as gm
 from goose_markov.cli.app import app
+from goose_markov.workbench.drafts import Drafts
+from goose_markov.workbench.messages import Version
+from goose_markov.workbench.opening import new_draft
 
 # The commands whose JSON is stored, run in a folder that holds pond.toml and games.csv.
 COMMANDS = {
@@ -35,6 +38,9 @@ COMMANDS = {
     "simulate": "simulate pond.toml --games 40 --seed 1",
     "check": "check pond.toml games.csv",
     "compare": "compare pond.toml --players 1",
+    "impact": "impact pond.toml --players 1",
+    "design": "design pond.toml --players 1 --want turns>=1 --seed 1",
+    "rulesets": "rulesets --tradition English",
 }
 SWEPT = {"squares.2.goto": [1, 5, 7]}
 PLAYERS = 3
@@ -109,6 +115,8 @@ def results():
         "check": gm.check(faulty, "pond.toml"),
         "compile": chain,
         "compile.states[0]": chain.states[0],
+        "impact": gm.impact("pond.toml", 1),
+        "design": gm.design("pond.toml", players=1, wants=["turns>=1"], seed=1),
     }
 
 
@@ -147,6 +155,18 @@ def surface():
     }
 
 
+def record_draft():
+    """A board of the workbench, with a chosen reading, a step to undo, a step to redo and a brief."""
+    text = Path("pond.toml").read_text("utf-8")
+    draft = new_draft("pond.toml", Version(text=text), folder=None)
+    draft.advance(Version(text=text.replace("ante = 1", "ante = 2"), readings={"end": "restart"}), None)
+    draft.advance(Version(text=text.replace("ante = 1", "ante = 3")), None)
+    draft.step("undo")
+    want = {"measure": "deadlock", "relation": "<=", "low": "0.05", "high": ""}
+    draft.players, draft.brief = 3, {"wants": [want], "keep": "geese", "seconds": "30", "seed": "7"}
+    Drafts(Path("workbench")).save(draft)
+
+
 def record():
     def save(name, data):
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
@@ -166,6 +186,8 @@ def record():
     gm.simulate("pond.toml", games=40, seed=1).to_csv("games.csv")
     for name, command in COMMANDS.items():
         save(f"{name}.json", run(command))
+    gm.design("pond.toml", players=1, wants=["turns>=1"], seed=1, out="designed.toml")
+    record_draft()
     with mock.patch.object(Path, "unlink"):  # as if the sweep had been interrupted at its very end
         gm.sweep("pond.toml", SWEPT, 1, out="sweep.csv")
     for scratch in ("sweep.csv", *Path().glob(".*.tmp")):

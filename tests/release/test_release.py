@@ -1,6 +1,6 @@
 """The two promises: programs written against a release keep working, and the files that it stored keep opening.
 
-Everything in format-1/ was written by that release, and is never changed.
+Each folder here was written by one release, and is never changed: format-1/ by c6591ce, and 19373cd/ by that commit.
 """
 
 import json
@@ -12,20 +12,37 @@ import pytest
 import released
 
 import goose_markov as gm
+from goose_markov.workbench.drafts import Drafts
 
-STORED = Path(__file__).parent / "format-1"
-GAMES = re.findall(r"== (\S+), seed (\d+), (\d+) turns\n([^=]*)\n", (STORED / "transcripts.txt").read_text("utf-8"))
+HERE = Path(__file__).parent
+RELEASES = ("format-1", "19373cd")
 # Sentences for people, the version, and bounds that a better solver may change.
 FREE_TO_CHANGE = {"version", "error", "message", "notes", "could_hide"}
 
 
-def stored(name):
-    return json.loads((STORED / f"{name}.json").read_text("utf-8"))
+def stored(name, release):
+    return json.loads((HERE / release / f"{name}.json").read_text("utf-8"))
+
+
+def transcripts(release):
+    text = (HERE / release / "transcripts.txt").read_text("utf-8")
+    found = re.findall(r"^== (\S+), seed (\d+), (\d+) turns\n(.*?)\n(?===|\Z)", text, re.DOTALL | re.MULTILINE)
+    return {name: game for name, *game in found}
+
+
+def of_each_release(cases):
+    """The parameters `release` and `name`, for each name that `cases` gives of each release."""
+    pairs = [(release, name) for release in RELEASES for name in cases(release)]
+    return pytest.mark.parametrize(("release", "name"), pairs)
+
+
+def files(release, pattern):
+    return sorted(path.stem for path in (HERE / release).glob(pattern))
 
 
 @pytest.fixture(autouse=True)
-def in_a_copy_of_the_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "stored"))
+def in_a_copy_of_the_folder(release, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / release, tmp_path / "stored"))
 
 
 def assert_holds(now, then, path="result"):
@@ -53,60 +70,79 @@ def assert_accepts(now, then, name):
     assert all("=" in each for each in set(now) - set(then)), name
 
 
-@pytest.mark.parametrize(("name", "seed", "turns", "told"), GAMES, ids=[game[0] for game in GAMES])
-def test_a_seed_still_plays_the_same_game(name, seed, turns, told):
+@of_each_release(transcripts)
+def test_a_seed_still_plays_the_same_game(release, name):
+    seed, turns, told = transcripts(release)[name]
     assert released.transcript(name, int(seed), int(turns)).splitlines() == told.splitlines()
 
 
-@pytest.mark.parametrize(("name", "then"), stored("fingerprints").items(), ids=stored("fingerprints"))
-def test_hashes_fractions_and_games_are_the_same(name, then):
-    assert released.fingerprints(name) == then
+@of_each_release(lambda release: stored("fingerprints", release))
+def test_hashes_fractions_and_games_are_the_same(release, name):
+    assert released.fingerprints(name) == stored("fingerprints", release)[name]
 
 
-def test_names_signatures_attributes_and_flags_remain():
-    now, then = released.surface(), stored("surface")
+@pytest.mark.parametrize("release", RELEASES)
+def test_names_signatures_attributes_and_flags_remain(release):
+    now, then = released.surface(), stored("surface", release)
     assert set(then["names"]) <= set(now["names"])
     assert now["Quantity"][: len(then["Quantity"])] == then["Quantity"]
     for name, signature in then["functions"].items():
         assert_accepts(now["functions"][name], signature, name)
     for command, flags in then["flags"].items():
         assert set(flags) <= set(now["flags"][command]), command
-    for path, members in stored("attributes").items():
+    for path, members in stored("attributes", release).items():
         assert set(members) <= set(now["attributes"][path]), path
         for name, signature in members.items():
             assert_accepts(now["attributes"][path][name] or [], signature or [], f"{path}.{name}")
 
 
-@pytest.mark.parametrize("command", released.COMMANDS)
-def test_each_command_still_prints_its_json(command):
-    assert_holds(released.run(released.COMMANDS[command]), stored(command))
+@of_each_release(lambda release: [name for name in files(release, "*.json") if name in released.COMMANDS])
+def test_each_command_still_prints_its_json(release, name):
+    assert_holds(released.run(released.COMMANDS[name]), stored(name, release))
 
 
-@pytest.mark.parametrize("path", sorted(STORED.glob("analyze*.json")), ids=lambda path: path.stem)
-def test_a_stored_analysis_opens_whole(path):
-    then = json.loads(path.read_text())
-    now = gm.Analysis.from_json(path.read_bytes()).to_dict()
+@of_each_release(lambda release: files(release, "analyze*.json"))
+def test_a_stored_analysis_opens_whole(release, name):
+    then = stored(name, release)
+    now = gm.Analysis.from_json(Path(f"{name}.json").read_bytes()).to_dict()
     now["stakes"] = {key: now["stakes"][key] for key in then["stakes"]}
     assert {key: now[key] for key in then} == then
 
 
-@pytest.mark.parametrize("command", ["readings", "sweep", "compare"])
-def test_the_rows_of_a_stored_study_open(command):
-    then = stored(command)["rows"][0]["result"]
+@of_each_release(lambda release: ["readings", "sweep", "compare"])
+def test_the_rows_of_a_stored_study_open(release, name):
+    then = stored(name, release)["rows"][0]["result"]
     assert_holds(gm.Analysis.from_json(then).to_dict(), then)
 
 
-def test_the_rules_that_show_stored_load_again():
-    assert gm.load(stored("show")["rules"]).hash == stored("show")["rules_hash"]
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_rules_that_show_stored_load_again(release):
+    shown = stored("show", release)
+    assert gm.load(shown["rules"]).hash == shown["rules_hash"]
 
 
-def test_a_stored_games_file_is_read_and_written_alike():
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_stored_games_file_is_read_and_written_alike(release):
     assert gm.check("games.csv", "pond.toml").games == 40
     gm.simulate("pond.toml", games=40, seed=1).to_csv("again.csv")
     assert Path("again.csv").read_bytes() == Path("games.csv").read_bytes()
 
 
-def test_an_interrupted_sweep_goes_on_from_its_journal():
+@pytest.mark.parametrize("release", RELEASES)
+def test_an_interrupted_sweep_goes_on_from_its_journal(release):
     resumed = gm.sweep("pond.toml", released.SWEPT, 1, out="sweep.csv")
     assert resumed.resumed == 3
     assert_holds(resumed.to_dict(), gm.sweep("pond.toml", released.SWEPT, 1).to_dict())
+
+
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_stored_redesign_loads(release):
+    assert gm.load("designed.toml").hash == stored("design", release)["new_hash"]
+
+
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_stored_draft_opens_whole(release):
+    (file,) = Path("workbench").iterdir()
+    then, draft = json.loads(file.read_text("utf-8")), Drafts(file.parent).get(file.stem)
+    assert then["past"] and then["future"] and then["brief"] and then["version"]["readings"]
+    assert draft.model_dump(include=set(then)) == then
