@@ -268,10 +268,14 @@ class Referee:
     def walk(self, move, faces):
         """Follow the mover from the origin to the `Target` where the move is over."""
         effect = self.opening_throw(move.table, faces) or self.throw_rule(move.table, faces)
-        target = self.apply(move, effect, move.origin, "throw") or self.advance(move, move.origin, move.step)
+        target = self.apply(move, effect, move.origin, "throw") or self.own_move(move)
         while target.acts:
             target = self.arrive(move, target.square)
         return target
+
+    def own_move(self, move):
+        """A throw that adds up to 0 is no move."""
+        return self.advance(move, move.origin, move.step) if move.total else Target(move.origin, went_back=True)
 
     def opening_throw(self, table, faces):
         """The effect of the opening throw that applies; empty if none does."""

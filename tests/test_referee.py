@@ -103,7 +103,7 @@ def paid_by_cause(outcome):
         ("geese.squares = [6]; squares.2 = { goto = 6, target_acts = true }", 0, 2, 8, [2, 8]),
         ("geese.squares = [6]; squares.2.goto = 6", 0, 2, 6, [2]),
         ("geese = { squares = [2, 7], repeat = false }; squares.4 = { goto = 7, target_acts = true }", 0, 2, 7, [4, 7]),
-        ("dice = [[0, 1]]; geese.squares = [6]", 6, 0, 6, [6]),
+        ("dice = [[0, 1]]; geese.squares = [6]", 6, 0, 6, []),
         # A move that bounces turns the step, and "throw" is the sum of the dice whichever way the step points.
         ("geese.squares = [7]; squares.8 = { move = 5, target_acts = true }", 6, 2, 5, [8, 5]),
         ("geese = { squares = [7], after_bounce = 'forward' }; squares.8 = { move = 5, target_acts = true }",

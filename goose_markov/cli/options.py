@@ -49,7 +49,7 @@ Seats = Annotated[
 ]
 Start = Annotated[
     str | None,
-    typer.Option(metavar="SQUARES", help="Each seat's square. 19:0 gives the turns still to miss."),
+    typer.Option(metavar="SQUARES", help="Each seat's square. 19:0 gives the turns still to miss, 4:held a hold."),
 ]
 Turn = Annotated[int, typer.Option(metavar="SEAT", help="The seat to throw.")]
 Pot = Annotated[str | None, typer.Option(metavar="X", help="What the pot holds now, in place of the antes.")]

@@ -26,6 +26,8 @@ def general_rules(rules: Ruleset) -> dict[str, str]:
     for topic, listed in by_topic(rules).items():
         if sentences := [sentence for setting in listed for sentence in _sentences(rules, setting) if sentence]:
             found[topic] = " ".join(sentences)
+    if rules.can_throw_zero:
+        found["Dice"] += " A throw of 0 is no move."
     return found
 
 

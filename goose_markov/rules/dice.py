@@ -132,6 +132,11 @@ def weights_of(die: Sequence[int] | Mapping[int, Fraction]) -> Die:
     return {face: weight for face, weight in zip(die, wholes, strict=True) if weight}
 
 
+def can_total_zero(dice: Iterable[Sequence[int] | Mapping[int, Fraction]]) -> bool:
+    """Of dice as a ruleset has them."""
+    return all(0 in weights_of(die) for die in dice)
+
+
 def doubles(dice: Sequence[Die]) -> list[Faces]:
     """The falls in which two or more dice all show the same."""
     return [(face,) * len(dice) for face in dice[0] if len(dice) > 1 and all(face in die for die in dice)]

@@ -28,7 +28,10 @@ _ORDERED = Key(shape=None, default=None)
 
 
 def hash_of(rules: Any) -> str:
-    return hashlib.sha256(json.dumps(_table(rules), default=str, sort_keys=True).encode()).hexdigest()
+    game = _table(rules)
+    if rules.can_throw_zero:  # stored results without this mark are of a game in which a 0 lands on the origin anew
+        game.append("a throw of 0 is no move")
+    return hashlib.sha256(json.dumps(game, default=str, sort_keys=True).encode()).hexdigest()
 
 
 def canonical(key: Key, value: Any) -> Any:

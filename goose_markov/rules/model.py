@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from goose_markov.rules import phrases, slips, values
+from goose_markov.rules.dice import can_total_zero
 from goose_markov.rules.hashing import hash_of
 from goose_markov.rules.keys import (
     AMOUNTS,
@@ -482,6 +483,10 @@ class Ruleset(Tabular):
     def based_on(self) -> str | None:
         """The title of the ruleset that this one extends, if any."""
         return self._document.based_on
+
+    @property
+    def can_throw_zero(self) -> bool:
+        return any(map(can_total_zero, (self.dice, *self.dice_from.values())))
 
     def square(self, number: int) -> Square:
         """The keys of a square, which are the defaults if the file does not list it."""

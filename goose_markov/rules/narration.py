@@ -100,6 +100,8 @@ class Narrator:
             case Trigger.THROW:
                 kind = "An opening throw" if rule.key.startswith("opening") else "A special throw"
                 return f"{kind}: {words or 'move as usual'}."
+            case Trigger.NO_MOVE:
+                return "A throw of 0 is no move."
             case Trigger.OVERSHOOT:
                 return self._overshoot
             case Trigger.GOOSE:

@@ -6,16 +6,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from goose_markov.rules.board import Board
+from goose_markov.rules.board import NONE, Board
 from goose_markov.rules.describe import square_label, throw_label
 from goose_markov.rules.keys import Setting, has_effect, own_settings, settings
 from goose_markov.rules.ledger import NO_ENTRY, Entry, Ledger
 from goose_markov.rules.lowering import lower
 from goose_markov.rules.model import Ruleset
-from goose_markov.rules.program import Cause, Rule, Trigger
-from goose_markov.rules.variants import RuleChange, as_override
-from goose_markov.rules.walk import Fired
+from goose_markov.rules.program import Advance, Cause, Jump, Rule, Trigger
+from goose_markov.rules.variants import RuleChange, as_override, without_track_end
+from goose_markov.rules.walk import Outcome
 
+ANTE = "ante"
 _MEETING: Cause = "meeting"
 
 
@@ -24,7 +25,7 @@ class Part:
     """One rule, as a designer counts them."""
 
     key: str
-    """Such as `squares.58`, `geese`, `opening`, `throws[0]` or `meeting`."""
+    """Such as `squares.58`, `geese`, `opening`, `throws[0]`, `meeting` or `overshoot`."""
     label: str
     removal: RuleChange
     squares: tuple[int, ...] = ()
@@ -32,6 +33,11 @@ class Part:
 
 
 def parts(rules: Ruleset) -> list[Part]:
+    """Every rule that can be taken out or made mild."""
+    return [*table_parts(rules), *_overshoot(rules), *_single_keys(rules)]
+
+
+def table_parts(rules: Ruleset) -> list[Part]:
     """Each table of keys that affects play: the general ones, each of a list of them, and each square's."""
     found: list[Part] = []
     for setting in own_settings(rules):
@@ -43,6 +49,26 @@ def parts(rules: Ruleset) -> list[Part]:
         elif setting.key.group and setting.key.lists_tables:
             found += _listed(rules, setting)
     return found
+
+
+def _overshoot(rules: Ruleset) -> Iterator[Part]:
+    """Something must become of a move past the goal, so this rule is made one step milder."""
+    if rules.overshoot != "win":
+        milder, words = ("win", "winning") if rules.overshoot in ("bounce", "stay") else ("bounce", "counting back")
+        change = RuleChange(f"with an overshoot {words}", {"overshoot": milder})
+        yield Part("overshoot", "the overshoot", change, (rules.track_end or rules.goal,))
+
+
+def _single_keys(rules: Ruleset) -> Iterator[Part]:
+    for key, label, change in (
+        ("overshoot_pay", "the fine for an overshoot", RuleChange("", {"overshoot_pay": 0})),
+        ("track_end", "the squares past the goal", without_track_end(rules)),
+        ("dice_from", "the change of dice", RuleChange("", unset=("dice_from",))),
+        ("target_acts", "the rule that a jump's target acts", RuleChange("", {"target_acts": False})),
+        (ANTE, "the ante", RuleChange("", {ANTE: 0})),
+    ):
+        if getattr(rules, key):
+            yield Part(key, label, replace(change, text=f"without {label}"))
 
 
 def _square(rules: Ruleset, squares: Setting, number: int) -> Part:
@@ -71,20 +97,36 @@ def _owner(rule: Rule) -> str:
     return rule.key.partition(".")[0]
 
 
+def _fired_in(outcome: Outcome, goal: int) -> Iterator[str]:
+    """The key of each part that a walk sets off, as often as it does."""
+    for rule, square in outcome.fired:
+        yield f"squares.{square}" if rule.trigger is Trigger.LANDING else _owner(rule)
+        if rule.trigger is Trigger.OVERSHOOT:
+            yield "overshoot_pay"
+        elif any(isinstance(action, Jump | Advance) and action.acts for action in rule.actions):
+            yield "target_acts"
+        if rule.trigger is Trigger.LANDING and square > goal:
+            yield "track_end"
+
+
 def counting_firings(board: Board, counted: Sequence[Part]) -> tuple[Board, list[Cause]]:
     """The same game, in which the mover pays 1 whenever a part fires, and nothing else; and each part's cause.
 
     As payments, firings are counted by every solver and by the simulator alike. A square fires at each landing on it,
-    and the meeting for each player who is met under the general rule.
+    and the meeting for each player who is met under the general rule. The ante is no part of a move, and never fires.
     """
     number = {part.key: at for at, part in enumerate(counted)}
     causes = [_MEETING if part.key == _MEETING else at for at, part in enumerate(counted)]
+    fired = [list(_fired_in(outcome, board.program.goal)) for outcome in board.outcomes]
+    if board.rules.dice_from:
+        # Throws of different dice may share an outcome, so those of `dice_from` get copies that also count them.
+        moves = board.moves
+        has_other_dice = (board.square[moves.place] >= min(board.rules.dice_from)) & (moves.throw != NONE)
+        moves = replace(moves, outcome=moves.outcome + has_other_dice * len(fired))
+        board = replace(board, moves=moves, outcomes=[*board.outcomes, *board.outcomes])
+        fired += [[*keys, "dice_from"] for keys in fired]
 
-    def at_walk(fired: Fired) -> int:
-        key = f"squares.{fired.square}" if fired.rule.trigger is Trigger.LANDING else _owner(fired.rule)
-        return number.get(key, NO_ENTRY)
-
-    rows = [[entry for entry in map(at_walk, outcome.fired) if entry != NO_ENTRY] for outcome in board.outcomes]
+    rows = [[number[key] for key in keys if key in number] for keys in fired]
     width = max([1, *map(len, rows)])
     of_outcome = np.array([row + [NO_ENTRY] * (width - len(row)) for row in rows], dtype=np.int64)
 
@@ -94,5 +136,5 @@ def counting_firings(board: Board, counted: Sequence[Part]) -> tuple[Board, list
     of_meeting[[at for at, square in board.rules.squares.items() if square.meeting.rule], 0] = NO_ENTRY
 
     entries = [Entry(part.key, cause, Fraction(1), "pays", 0) for part, cause in zip(counted, causes, strict=True)]
-    ledger = Ledger(tuple(entries), of_outcome, board.ledger.with_each[:, :0].copy(), of_meeting)
+    ledger = Ledger(tuple(entries), of_outcome, np.zeros((len(rows), 0, 2), dtype=np.int64), of_meeting)
     return replace(board, ledger=ledger), causes

@@ -1,6 +1,5 @@
 """Seating the table: the number of players, and a position such as `--start 31,19:0 --turn 2`, checked by the rules."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,15 +12,18 @@ from goose_markov.errors import GooseError
 from goose_markov.rules.board import Board, build_board
 from goose_markov.rules.model import MAX_PLAYERS, Ruleset
 from goose_markov.rules.patch import as_toml
-from goose_markov.rules.place import OUT_OF_THE_GAME, Place
+from goose_markov.rules.place import Place
+from goose_markov.rules.program import Hold, Miss
 from goose_markov.rules.series import Series
+from goose_markov.rules.spelling import read_place, standard_entry
 from goose_markov.rules.survey import Survey
 from goose_markov.rules.turn import is_stuck
 from goose_markov.rules.values import amount
+from goose_markov.rules.walk import ORIGIN
 from goose_markov.support.numbers import whole
 from goose_markov.support.text import plural, shorten
 
-StartLike = str | Sequence[int | str | tuple[int, int]]
+StartLike = str | Sequence[int | str | tuple[int, int | str]]
 PotLike = int | float | str | Fraction
 
 Item = TypeVar("Item")
@@ -87,14 +89,15 @@ def seat_game(
     rules: Ruleset, players: int | None, start: StartLike | None = None, turn: int = 1, pot: PotLike | None = None
 ) -> tuple[Board, Position]:
     """`seat_table` for a game in progress. The board begins with the seat to throw, and has no ante beside a `pot`."""
-    board, entries = seat_table(rules, players, start)
+    players, entries = seats(players, start)
     try:
-        turn = whole("turn", turn, 1, board.players)
+        turn = whole("turn", turn, 1, players)
     except GooseError:
         raise GooseError(
-            f"turn = {shorten(repr(turn))}: the table has {plural(board.players, 'seat')}. "
-            f"Give the seat to throw, from 1 to {board.players}."
+            f"turn = {shorten(repr(turn))}: the table has {plural(players, 'seat')}. "
+            f"Give the seat to throw, from 1 to {players}."
         ) from None
+    board = build_board(rules, players, starting_places(rules, entries, turn))
     if turn > 1:
         board = replace(board, start=np.roll(board.start, 1 - turn))
     if pot is None:
@@ -110,27 +113,30 @@ def with_ante(board: Board, ante: Fraction) -> Board:
 
 
 def _entries(start: StartLike) -> tuple[str, ...]:
-    """One entry a seat, each `SQUARE`, `SQUARE:TURNS` or `out`."""
+    """One entry a seat, each in its standard spelling."""
     try:
         items = start.split(",") if isinstance(start, str) else list(start)
     except TypeError:
         items = []
-    entries = tuple((":".join(map(str, item)) if isinstance(item, tuple) else str(item)).strip() for item in items)
-    if not entries or not all(re.fullmatch(r"[0-9]{1,9}(:[0-9]{1,9})?|out", entry) for entry in entries):
-        raise GooseError(f"start = {shorten(repr(start))}: give each seat's square, as in 31,52 or 19:0,40.")
-    return entries
+    entries = [standard_entry(":".join(map(str, item)) if isinstance(item, tuple) else str(item)) for item in items]
+    if not entries or None in entries:
+        raise GooseError(f"start = {shorten(repr(start))}: give each seat's square, as in 31,52 or 19:0,4:held.")
+    return tuple(filter(None, entries))
 
 
-def starting_places(rules: Ruleset, entries: Sequence[str] | None) -> list[Place] | None:
-    """The places that `entries` stand for. One put on a waiting square has just landed there."""
+def starting_places(rules: Ruleset, entries: Sequence[str] | None, turn: int = 1) -> list[Place] | None:
+    """The places that `entries` stand for, when seat `turn` is to throw."""
     if entries is None:
         return None
-    reachable = Survey(rules, len(entries)).places
+    survey = Survey(rules, len(entries))
     try:
-        table = [_place(rules, entry, reachable) for entry in entries]
+        table = [read_place(entry, survey) for entry in entries]
+        for seat, entry in enumerate(entries, 1):
+            if "again" in entry and seat != turn:
+                raise ValueError(f"seat {turn} is to throw, so seat {seat} cannot be in the middle of a turn")
         for number, count in Counter(place.square for place in table if not place.out).items():
             if count > 1 and number != rules.start:
-                _check_company(rules, number, table)
+                _check_company(survey, number, table)
     except ValueError as reason:
         position = shorten(",".join(entries))
         raise PositionError(f"{rules.name} cannot hold the position {position}: {reason}.") from None
@@ -143,45 +149,14 @@ def require_in_play(board: Board) -> None:
         raise PositionError("every player is held in this position, so the game is over. Give one that can go on.")
 
 
-def _place(rules: Ruleset, entry: str, reachable: set[Place]) -> Place:
-    if entry == "out":
-        if OUT_OF_THE_GAME not in reachable:
-            raise ValueError("nobody can be out of this game. Give a square")
-        return OUT_OF_THE_GAME
-    number, *count = map(int, entry.split(":"))
-    if number == rules.goal or not rules.start <= number <= (rules.track_end or rules.goal):
-        problem = "is the goal, so the game is over" if number == rules.goal else "is off the board"
-        raise ValueError(
-            f"square {number} {problem}. Use squares from {rules.start} to {rules.track_end or rules.goal - 1}"
-        )
-    square = rules.square(number)
-    carries_on = square.goto not in (None, number) or square.move is not None
-    wait = 0 if carries_on else square.wait
-    longest = wait if isinstance(wait, int) else 0
-    place = Place(number, count[0]) if count else Place(number, longest, captive=wait == "relief")
-    if place in reachable:
-        return place
-    if place.misses > longest:
-        raise ValueError(f"nobody on square {number} has {place.misses} to miss. Give at most {number}:{longest}")
-    if number in rules.geese.squares:
-        raise ValueError(f"square {number} is a goose, and nobody rests there. Choose another square")
-    if carries_on or square.out:
-        remedy = (
-            f"Use {square.goto}" if isinstance(square.goto, int) else "Give the square where the player came to rest"
-        )
-        raise ValueError(
-            f"square {number} carries a player on, and nobody rests there. {'Write out' if square.out else remedy}"
-        )
-    if wait == "relief" and not place.captive:
-        raise ValueError(f"a player on square {number} is always held. Write {number} alone")
-    return place
-
-
-def _check_company(rules: Ruleset, number: int, table: list[Place]) -> None:
+def _check_company(survey: Survey, number: int, table: list[Place]) -> None:
     """Refuse several players on a square whose meeting rule would have parted or freed them."""
-    general = rules.meeting
+    rules, general = survey.rules, survey.rules.meeting
     rule = rules.square(number).meeting.rule or general.rule
-    if rule in ("relieve", "rescue") and sum(p.square == number and (p.captive or p.misses > 0) for p in table) > 1:
+    waiting = sum(place.square == number and (place.captive or place.misses > 0) for place in table)
+    # A player who goes back to the origin with a wait meets nobody there, and so frees nobody.
+    waits_unmet = any(each.rest == ORIGIN and isinstance(each.afterwards, Miss | Hold) for each in survey.outcomes)
+    if rule in ("relieve", "rescue") and waiting > 1 and not waits_unmet:
         raise ValueError(f"an arrival on square {number} frees whoever is there. Write {number}:0 for all but one")
     # A swap gathers players on the mover's origin if it meets several at once, or if the mover is then blocked.
     passing = general.trigger == "pass"

@@ -150,6 +150,7 @@ Afterwards = Miss | Hold | Again
 
 class Trigger(Enum):
     THROW = "the dice have fallen, and the mover is still on the origin"
+    NO_MOVE = "the dice add up to 0, and no throw rule takes the mover anywhere"
     OVERSHOOT = "a move goes past the end of the track"
     GOOSE = "a move stops on a square while geese count"
     LANDING = "a move stops on a square, and no goose carries it on"
@@ -207,7 +208,8 @@ class Rule:
 
 PLAIN_LANDING = Rule(Trigger.LANDING, Condition(), (), "")
 MISSED_TURN = Rule(Trigger.MISSED_TURN, Condition(), (), "")
-"""These two do nothing, and stand in the record of a move where no rule of the file applies."""
+NO_MOVE = Rule(Trigger.NO_MOVE, Condition(), (Return(""),), "")
+"""These three stand in the record of a move where no rule of the file applies."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,10 +52,8 @@ class Survey:
         self.meeting_kinds, self.passing_kind = self._meeting_kinds()
 
         self._throw_rules = program.on(Trigger.THROW)
-        self._first_throw_matters = any(rule.condition.first_throw for rule in self._throw_rules)
-        opening = Place(program.start)
-        places = [place._replace(fresh=False) for place in start or [opening] * players]
-        self.start = [place._replace(fresh=self._first_throw_matters and place == opening) for place in places]
+        self.first_throw_matters = any(rule.condition.first_throw for rule in self._throw_rules)
+        self.start = list(start or [Place(program.start, fresh=self.first_throw_matters)] * players)
 
         self.outcomes: list[Outcome] = []
         """Each that was found, once. So too `forks`."""
@@ -88,7 +86,11 @@ class Survey:
             case Hold():
                 return Place(square, captive=True)
             case Again():
-                return Place(square, again=min(before.again + 1, self.program.counted_throws) or square in self.company)
+                return self.throwing_again(square, before.again + 1)
+
+    def throwing_again(self, square: int, throws_made: int) -> Place:
+        """The place of a player in the middle of a turn. It keeps only what the rules can tell apart."""
+        return Place(square, again=min(throws_made, self.program.counted_throws) or square in self.company)
 
     def throws_from(self, place: Place) -> list[tuple[Throw, Rule | None]]:
         """Each throw that can be made from a place, with the rule that it sets off, if any."""
@@ -171,7 +173,7 @@ class Survey:
         if place.out:
             return
         start, here = self.program.start, Place(place.square) if any(place[1:]) else place
-        if self._first_throw_matters and self.meeting_kinds[start] == meeting.SWAP and place == here:
+        if self.first_throw_matters and self.meeting_kinds[start] == meeting.SWAP and place == here:
             yield place._replace(fresh=True)  # a swap on the start can carry off a player who has not thrown yet
         if self.meeting_kinds[place.square] in (meeting.RELIEVE, meeting.RESCUE):
             yield here

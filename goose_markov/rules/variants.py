@@ -8,7 +8,7 @@ from typing import Any
 from goose_markov.rules.describe import by_topic, effect_words, special_squares, square_label, throw_label
 from goose_markov.rules.keys import Setting, own_settings, with_value, written
 from goose_markov.rules.loading.loader import load
-from goose_markov.rules.model import DrawnEffect, Meeting, Ruleset
+from goose_markov.rules.model import DrawnEffect, Meeting, Ruleset, ThrowRule
 from goose_markov.rules.patch import as_json, spell
 from goose_markov.support.text import listing
 
@@ -55,6 +55,10 @@ def changes(rules: Ruleset, stakes: bool) -> Iterator[RuleChange]:
         slips = [*_dropped(general, ""), *_mistaken(rules, general, "")]
         yield from (_made_playable(rules, change) for change in slips)
     yield from _in_throws(rules, "throws", rules.throws, "a", stakes)
+    if rules.can_throw_zero:
+        lands_anew = ThrowRule(total=(0,), move="throw", target_acts=True)
+        throws = as_override(rules, [*rules.throws, lands_anew])
+        yield RuleChange("a throw of 0 sets off the player's own square again", {"throws": throws})
     yield from _at_every_square(rules)
     yield from _at_every_draw(rules)
     if stakes and rules.meeting.rule != "share":
@@ -137,12 +141,19 @@ def _evenly(draw: Sequence[DrawnEffect]) -> list[DrawnEffect]:
     return [replace(effect, weight=Fraction(1)) for effect in draw]
 
 
+def without_track_end(rules: Ruleset) -> RuleChange:
+    """The squares and the geese past the goal go with it."""
+    geese = [square for square in rules.geese.squares if square < rules.goal]
+    overrides = {"geese.squares": geese} if len(geese) < len(rules.geese.squares) else {}
+    return RuleChange("", overrides, ("track_end", *(f"squares.{n}" for n in rules.squares if n > rules.goal)))
+
+
 def _made_playable(rules: Ruleset, change: RuleChange) -> RuleChange:
     """With what else must go for the changed rules to be accepted."""
     if "goal" in change.overrides and rules.goal in rules.squares:
         return replace(change, unset=(f"squares.{rules.goal}",))
     if "track_end" in change.unset:
-        return replace(change, unset=("track_end", *(f"squares.{n}" for n in rules.squares if n > rules.goal)))
+        return replace(without_track_end(rules), text=change.text)
     if rules.meeting.trigger == "pass" and change.overrides.get("meeting.rule", "swap") not in ("swap", "restart"):
         return replace(change, overrides={**change.overrides, "meeting.trigger": "land"})
     return change

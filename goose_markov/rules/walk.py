@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from goose_markov.rules.program import (
+    NO_MOVE,
     PLAIN_LANDING,
     Action,
     Advance,
@@ -107,11 +108,14 @@ class Walker:
     def walk(self, origin: int, total: int, throw_rule: Rule | None) -> list[Branch]:
         """`total` is the sum of the dice, and `throw_rule` the rule that they set off, if any."""
         stop = origin + total
-        if not (throw_rule or stop > self._end or stop in self._geese or stop in self._landing):  # most walks
+        is_plain = not (throw_rule or stop > self._end or stop in self._geese or stop in self._landing)
+        if total and is_plain:  # most walks
             return [Branch(1, Outcome((Fired(PLAIN_LANDING, stop),), stop))]
         mover = _Mover(stop, total, total, [])
         if throw_rule:
             self._fire(Fired(throw_rule, origin), mover)
+        if total == 0 and not (throw_rule and any(map(throw_rule.has, (Jump, Advance, Return, Out)))):
+            self._fire(Fired(NO_MOVE, origin), mover)
         branches, pending = [], [mover]
         while pending:
             mover = pending.pop()

@@ -117,6 +117,9 @@ class _Game:
         yield f"throws {throw} or more from {origin}" if is_far else f"throws {throw} from {origin}"
         has_jumped = False
         for rule, square in outcome.fired:
+            if rule.trigger is Trigger.NO_MOVE:
+                yield "stays put"
+                return
             if has_jumped and rule.trigger is Trigger.LANDING:
                 yield f"is carried to {self._named(square)}"
             else:

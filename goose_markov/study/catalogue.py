@@ -9,7 +9,7 @@ from goose_markov.rules.catalogue import by_date
 from goose_markov.rules.features import EXACT_FINISH, features, has_exact_finish, holding_squares, slowing_kind
 from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.model import Ruleset
-from goose_markov.rules.parts import parts
+from goose_markov.rules.parts import table_parts
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.study.rows import Request, Variant, analyze_variants
 
@@ -71,8 +71,8 @@ def _entry(rules: Ruleset, workers: int | None, monitor: Monitor) -> Entry:
 
 
 def _removals(rules: Ruleset) -> Iterator[tuple[str, Variant]]:
-    """The rules that `impact` takes out, and the exact finish, each with its kind."""
-    for part in parts(rules):
+    """Each table of keys, and the exact finish, each with its kind."""
+    for part in table_parts(rules):
         changes = {"overrides": part.removal.overrides, "unset": part.removal.unset}
         yield slowing_kind(rules, part.key) or "some other rule", Variant(part.label, rules, PLAYERS, changes)
     if has_exact_finish(rules):

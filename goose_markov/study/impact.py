@@ -12,7 +12,7 @@ from goose_markov.results.quantity import Quantity, exactly
 from goose_markov.rules.board import build_board
 from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.model import Ruleset
-from goose_markov.rules.parts import Part, counting_firings, parts
+from goose_markov.rules.parts import ANTE, Part, counting_firings, parts
 from goose_markov.rules.position import check_players
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.runtime.parallel import check_workers
@@ -34,10 +34,13 @@ class ImpactRow(Row):
     """How often the rule fires in a game on the whole board, on average."""
     effect: Effect | None
     """The result less the baseline. None if the board is unplayable without the rule."""
+    note: str | None = None
+    """Says so if games are shorter without the rule because more of them jam."""
     _part: Part = field(repr=False)
 
     def _details(self) -> dict[str, Any]:
-        return {"key": self.key, "fires": self.fires.to_dict(), "effect": self.effect and self.effect.to_dict()}
+        effect = self.effect and self.effect.to_dict()
+        return {"key": self.key, "fires": self.fires.to_dict(), "effect": effect, "note": self.note}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,8 +101,9 @@ def impact(
 ) -> Impact:
     """Analyse the board without each of its rules in turn, and rank the rules by how far that moves the game.
 
-    The rules are each square that has an effect, the geese, the opening, each throw rule, and the meeting. The options
-    are those of `readings`. A board that is refused without a rule gives a row with the reason.
+    The rules are each square that has an effect, the geese, the opening, each throw rule, the meeting, and each general
+    key that can be left out. The overshoot is made milder. The options are those of `readings`. A board that is refused
+    without a rule gives a row with the reason.
     """
     request = checked_request(
         method, exact=exact, tolerance=tolerance, games=games, seed=seed, turn_seconds=turn_seconds
@@ -122,7 +126,8 @@ def impact(
     for at, part in enumerate(listed):
         row = without[at]
         effect = effects.effect(row.result, baseline) if row.result else None
-        rows.append(ImpactRow(**vars(row), key=part.key, fires=fires[at], effect=effect, _part=part))
+        note = _jam_note(row.label, effect, baseline) if effect else None
+        rows.append(ImpactRow(**vars(row), key=part.key, fires=fires[at], effect=effect, note=note, _part=part))
     rows.sort(key=lambda row: (row.effect is None, -getattr(row.effect.scores, rank_by) if row.effect else 0))
     warnings = tuple(row_warnings([Row("all rules", baseline), *rows]))
     monitor.warn(*warnings)
@@ -140,4 +145,20 @@ def _firings(
         board, baseline.method, Goal(request.tolerance), games=baseline.games, seed=baseline.seed, monitor=monitor
     )
     never = exactly(Fraction(0)) if counted.method == "exact" else Quantity("bound", 0.0)
-    return [counted.stakes.by_cause.get(str(cause), never) for cause in causes]
+    return [
+        exactly(Fraction(baseline.players)) if part.key == ANTE else counted.stakes.by_cause.get(str(cause), never)
+        for part, cause in zip(listed, causes, strict=True)
+    ]
+
+
+def _jam_note(label: str, effect: Effect, baseline: Analysis) -> str | None:
+    """Jams are called the reason if the games that they cut off could have held half of the turns that are lost."""
+    if effect.turns is None or not (effect.deadlock.low > 0 > effect.turns.high):
+        return None
+    before, more = baseline.deadlock.value, effect.deadlock.value
+    is_main_reason = more * baseline.length.turns.value >= -effect.turns.value / 2
+    return (
+        f"{label[0].upper()}{label[1:]}, {100 * (before + more):.3g}% of games jam, against {100 * before:.3g}% with all "
+        f"the rules. A jam ends a game with no winner, and that is {'why' if is_main_reason else 'one reason why'} "
+        "games are shorter."
+    )

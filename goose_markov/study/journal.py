@@ -17,7 +17,7 @@ from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis, Measures, labelled
 from goose_markov.rules.loading.loader import input_files, resolve
 from goose_markov.rules.model import Ruleset
-from goose_markov.rules.position import Position, seat_table
+from goose_markov.rules.position import Position, seat_table, starting_places
 from goose_markov.study.flat_rows import rules_fields
 from goose_markov.study.rows import Request, Row, Variant
 from goose_markov.support.files import require_writable
@@ -100,11 +100,20 @@ def _taken_over(
     with suppress(GooseError):  # rules that are refused get their reason from the sweep itself
         rules = resolve(variant.rules, **variant.changes)
         for stored in unfiled.get((rules.hash, variant.players), ()):
-            if stored.start == variant.start and _answers(stored, request, rules):
+            if stored.start == variant.start and _is_read_alike(stored, rules) and _answers(stored, request, rules):
                 measures = Measures(**{each.name: getattr(stored, each.name) for each in fields(Measures)})
                 how = {name: getattr(stored, name) for name in _HOW_SOLVED}
                 return labelled(measures, rules, Position(stored.start), **how)
     return None
+
+
+def _is_read_alike(stored: Analysis, rules: Ruleset) -> bool:
+    """Whether the result's position is what its words now mean. Before 1.2, a bare square had only its own `wait`."""
+    places = starting_places(rules, stored.start) or ()
+    return all(
+        ":" in entry or place.out or rules.square(place.square).wait or not (place.misses or place.captive)
+        for entry, place in zip(stored.start or (), places, strict=True)
+    )
 
 
 def _answers(stored: Analysis, request: Request, rules: Ruleset) -> bool:

@@ -12,12 +12,26 @@ import pytest
 import released
 
 import goose_markov as gm
+from goose_markov.rules.loading.loader import spelt, split_readings
 from goose_markov.workbench.drafts import Drafts
 
 HERE = Path(__file__).parent
 RELEASES = ("format-1", "19373cd")
 # Sentences for people, the version, and bounds that a better solver may change.
 FREE_TO_CHANGE = {"version", "error", "message", "notes", "could_hide"}
+# The readings that were the defaults of two boards. CHANGELOG.md gives them as the way to the same figures.
+EARLIER_DEFAULTS = {
+    "gioco-dell-oca": {"bridge": "repeat-free"},
+    "oca": {"well": "miss-two", "maze": "30", "start": "0"},
+}
+# The same game, in which `goto = 0` is now spelt `goto = "start"`.
+RESPELT = {"oca@skull=start"}
+
+
+def same_game(name):
+    board, chosen = split_readings(name)
+    readings = EARLIER_DEFAULTS.get(board, {}) | chosen
+    return f"{board}@{spelt(readings)}" if readings else board
 
 
 def stored(name, release):
@@ -73,12 +87,13 @@ def assert_accepts(now, then, name):
 @of_each_release(transcripts)
 def test_a_seed_still_plays_the_same_game(release, name):
     seed, turns, told = transcripts(release)[name]
-    assert released.transcript(name, int(seed), int(turns)).splitlines() == told.splitlines()
+    assert released.transcript(same_game(name), int(seed), int(turns)).splitlines() == told.splitlines()
 
 
 @of_each_release(lambda release: stored("fingerprints", release))
 def test_hashes_fractions_and_games_are_the_same(release, name):
-    assert released.fingerprints(name) == stored("fingerprints", release)[name]
+    now, then = released.fingerprints(same_game(name)), stored("fingerprints", release)[name]
+    assert {part for part in then if now[part] != then[part]} == ({"hash"} if name in RESPELT else set())
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -98,7 +113,10 @@ def test_names_signatures_attributes_and_flags_remain(release):
 
 @of_each_release(lambda release: [name for name in files(release, "*.json") if name in released.COMMANDS])
 def test_each_command_still_prints_its_json(release, name):
-    assert_holds(released.run(released.COMMANDS[name]), stored(name, release))
+    now, then = released.run(released.COMMANDS[name]), stored(name, release)
+    if name == "impact":  # it may weigh more rules than it did
+        now["rows"] = [row for row in now["rows"] if row["key"] in [old["key"] for old in then["rows"]]]
+    assert_holds(now, then)
 
 
 @of_each_release(lambda release: files(release, "analyze*.json"))

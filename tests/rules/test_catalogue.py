@@ -93,3 +93,20 @@ def test_every_feature_is_tested():
     assert features(gm.load(BARE)) == ()
     passed = gm.load(BARE | {"squares": {"5": {"wait": "relief", "release": "passed"}}})
     assert {*ONE_RULE, *features(passed)} == {feature.name for feature in FEATURES}
+
+
+def test_the_defaults_are_the_games_of_the_sources():
+    assert gm.analyze("gioco-dell-oca").stakes.pot.value == pytest.approx(2.136, abs=5e-4)
+    oca = gm.load("oca")
+    assert (oca.start, oca.squares[31].wait, oca.squares[42].goto, oca.squares[42].wait) == (1, 3, 37, 1)
+    assert not oca.gaps and not gm.load("gioco-dell-oca").gaps
+
+
+@pytest.mark.parametrize("name", gm.rulesets())
+def test_no_default_has_a_gap_that_a_reading_closes(name):
+    """A reading may be rid of a gap only by being a game without that rule, such as the short game of a long board."""
+    rules = gm.load(name)
+    for doubt, reading in rules._document.table.get("readings", {}).items():
+        assert not [gap for gap in rules.gaps if f"{doubt}=" in gap]
+        for choice, patch in reading["choices"].items():
+            assert set(rules.gaps) <= set(patch.get("gaps", rules.gaps)) or "unset" in patch, choice

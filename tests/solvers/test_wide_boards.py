@@ -76,7 +76,7 @@ def test_positions_agree_with_the_referee(seed):
             table = rng.choice(referee.outcomes(table, faces)).table
         if table.outcome:
             break
-        # No position spells a hold that was drawn, or says whether a player who waits on the start has thrown.
+        # The referee takes a square and its turns to miss. `rules/test_start.py` has the other kinds of place.
         unspelt = [p.relief or p.square is None or (p.to_miss and p.square == referee.start) for p in table.players]
         if not table.mid_turn and not any(unspelt):
             chosen = table

@@ -16,6 +16,7 @@ from referee import Referee, has_endless_walk
 
 import goose_markov as gm
 from goose_markov.rules.describe import document
+from goose_markov.rules.parts import parts
 
 
 class Counting(Referee):
@@ -26,7 +27,34 @@ class Counting(Referee):
             move.landings.append("opening")
         elif fitting := [at for at, rule in enumerate(self.throw_rules) if self.matches(rule, move.table, faces)]:
             move.landings.append(f"throws[{fitting[0]}]")
+        if any(first <= move.origin for first in self.dice_from):
+            move.landings.append("dice_from")
         return super().walk(move, faces)
+
+    def bounce(self, move, surplus):
+        move.landings += ["overshoot", "overshoot_pay"]
+        return super().bounce(move, surplus)
+
+    def overshoot_target(self, move):
+        move.landings += ["overshoot", "overshoot_pay"]
+        return super().overshoot_target(move)
+
+    def advance(self, move, square, distance, acts=True):
+        if self.overshoot == "wrap" and square + distance > self.track_end:
+            laps = (square + distance - self.start - 1) // (self.track_end - self.start)
+            move.landings += ["overshoot", "overshoot_pay"] * laps
+        return super().advance(move, square, distance, acts)
+
+    def effect_of(self, move, square):
+        move.landings += ["track_end"] * (square > self.goal)
+        return super().effect_of(move, square)
+
+    def jump(self, move, effect, here):
+        if ("move" in effect or effect.get("goto", "origin") != "origin") and effect.get(
+            "target_acts", self.target_acts
+        ):
+            move.landings.append("target_acts")
+        return super().jump(move, effect, here)
 
     def ride_goose(self, move, square):
         move.landings.append("geese")
@@ -55,7 +83,10 @@ def exact_firings(rules, players, keys):
                 for key in fired(outcome):
                     in_a_step[table][key] += chance * outcome.chance
     first = referee.initial_table()
-    return {key: referee_feel.mean_total(graph, first, lambda table, _, key=key: in_a_step[table][key]) for key in keys}
+    means = {
+        key: referee_feel.mean_total(graph, first, lambda table, _, key=key: in_a_step[table][key]) for key in keys
+    }
+    return means | {"ante": players}
 
 
 def without(rules, key):
@@ -63,6 +94,12 @@ def without(rules, key):
         return rules | {"squares": {at: keys for at, keys in rules["squares"].items() if f"squares.{at}" != key}}
     if key.startswith("throws["):
         return rules | {"throws": [rule for at, rule in enumerate(rules["throws"]) if f"throws[{at}]" != key]}
+    if key == "overshoot":
+        return rules | {key: "win" if rules.get(key, "bounce") in ("bounce", "stay") else "bounce"}
+    if key == "track_end":
+        geese = [square for square in rules.get("geese", {}).get("squares", []) if square < rules["goal"]]
+        rules = rules | {"geese": rules.get("geese", {}) | {"squares": geese}}
+        rules["squares"] = {at: keys for at, keys in rules.get("squares", {}).items() if int(at) <= rules["goal"]}
     return {name: value for name, value in rules.items() if name != key}
 
 
@@ -74,7 +111,8 @@ def test_impact_agrees_with_the_referee_exactly(seed):
     for row in study.rows:
         assert_encloses(row.fires, firings[row.key])
         if row.result is None:
-            assert has_endless_walk(without(rules, row.key), anywhere=True), row.reason
+            is_off_the_board = row.key == "track_end" and "off the board" in row.reason
+            assert is_off_the_board or has_endless_walk(without(rules, row.key), anywhere=True), row.reason
         elif referee_solver.count_states(without(rules, row.key), 2, 80):
             assert_encloses(row.result, referee_solver.solve(without(rules, row.key), 2))
 
@@ -108,25 +146,51 @@ BOARD = {
 
 def test_the_rows_and_their_order(cli, write):
     study = gm.impact(BOARD, rank_by="length", workers=1)
-    keys = {"geese", "opening", "throws[0]", "throws[1]", "meeting", "squares.6", "squares.11"}
+    keys = {
+        "geese",
+        "opening",
+        "throws[0]",
+        "throws[1]",
+        "meeting",
+        "squares.6",
+        "squares.11",
+        "overshoot",
+        "track_end",
+    }
     assert sorted(row.key for row in study.rows) == sorted(keys)
     scores = [row.effect.scores.length for row in study.rows]
     assert scores == sorted(scores, reverse=True)
     assert [row["key"] for row in study.to_rows()] == [None, *(row.key for row in study.rows)]
-    board = write('goal = 4\ndice = [2]\ngaps = ["The bridge."]\nsquares.1.wait = 1')
+    board = write('goal = 4\ndice = [2]\novershoot = "win"\ngaps = ["The bridge."]\nsquares.1.wait = 1')
     (row,) = json.loads(cli("impact", board, "--json").stdout)["rows"]
     assert (row["key"], row["status"], row["label"]) == ("squares.1", "ok", "without square 1")
-    assert gm.Analysis.from_json(row["result"]).length == gm.analyze({"goal": 4, "dice": [2]}).length
+    assert (
+        gm.Analysis.from_json(row["result"]).length == gm.analyze({"goal": 4, "dice": [2], "overshoot": "win"}).length
+    )
     assert "The bridge." in cli("impact", board).stdout and "The bridge." in cli("impact", board, "--csv").stdout
 
 
 @pytest.mark.parametrize("options", [{"method": "simulation", "games": 5000, "seed": 1}, {}])
 def test_the_simulator_and_the_solver_of_large_tables_count_the_same_firings(options, monkeypatch):
     rules = BOARD | {"squares": {"6": {"wait": 2, "meeting": {"rule": "relieve"}}}}
-    truth = exact_firings(rules, 2, ["geese", "opening", "throws[0]", "throws[1]", "meeting", "squares.6"])
+    rules["dice_from"] = {"8": [2]}
+    truth = exact_firings(rules, 2, [part.key for part in parts(gm.load(rules))])
     monkeypatch.setattr("goose_markov.chain.limits.SMALL_STATES", 10)
     for row in gm.impact(rules, workers=1, **options).rows:
         assert abs(row.fires.value - truth[row.key]) <= 1.5 * row.fires.error + 1e-15 < 0.2, row.key
+
+
+def test_lauries_overshoot_has_a_row_and_a_jam_is_named_as_the_reason_for_shorter_games():
+    study = gm.impact("laurie", rank_by="length", workers=1)
+    assert (study.rows[0].key, round(study.rows[0].effect.turns, 1)) == ("overshoot", -52.7)
+    (row,) = (row for row in study.rows if row.note)
+    assert row.key == "meeting" and "30.1% of games jam" in row.note and "that is why games are shorter" in row.note
+    assert row.note in " ".join(str(study).split())
+
+
+def test_an_ante_from_an_option_can_be_taken_out():
+    (row,) = gm.impact(gm.load({"goal": 2, "dice": [1], "overshoot": "win"}, ante=3), workers=1).rows
+    assert (row.key, row.fires, row.effect.pot) == ("ante", 2, -6)
 
 
 def test_the_other_throw_rules_keep_their_scale():
@@ -159,7 +223,7 @@ def test_a_board_that_is_unplayable_or_endless_without_a_rule():
 
 
 def test_a_board_with_nothing_to_take_out():
-    study = gm.impact({"goal": 4, "dice": [2], "geese": {"repeat": False}})
+    study = gm.impact({"goal": 4, "dice": [2], "overshoot": "win", "geese": {"repeat": False}})
     assert study.rows == () and "no special square" in str(study) and "<svg" in study._repr_html_()
 
 

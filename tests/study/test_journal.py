@@ -95,3 +95,13 @@ def test_a_table_that_auto_had_to_simulate_is_taken(out):
     assert interrupted(out, "laurie", {"ante": [1]}, **options).rows[0].result.method == "simulation"
     as_another_version_wrote_it(out)
     assert gm.sweep("laurie", {"ante": [1]}, out=out, **options).resumed == 1
+
+
+def test_a_row_is_not_taken_over_where_its_position_meant_a_free_player(tmp_path):
+    """The stored row is what 1.1.0 gave for a bare square: the figures of a player who is not held."""
+    board = {"goal": 8, "dice": [3], "meeting": {"rule": "relieve"}, "squares": {6: {"draw": [{"wait": "relief"}]}}}
+    freed = gm.analyze(board, start="6:0,0").to_dict() | {"start": ["6", "0"], "version": "1.1.0"}
+    entry = json.dumps({"cell": "of another version", "result": freed, "reason": None})
+    (tmp_path / "grid.csv.journal").write_text(f'{{"journal": "goose-markov sweep"}}\n{entry}\n')
+    resumed = gm.sweep(board, {"ante": [0]}, start="6,0", out=tmp_path / "grid.csv")
+    assert resumed.rows[0].result.win[0].value == pytest.approx(0.506173, abs=1e-6)

@@ -37,14 +37,16 @@ def body(study: Impact) -> Iterator[Block]:
     yield from methods([Row("all rules", study.baseline), *study.rows])
     yield from in_force(study.rules)
     if not study.rows:
-        yield Paragraph("This board has no special square, goose, opening, throw rule or meeting to take out.")
+        yield Paragraph("This board has no special square, goose, opening, throw rule or other rule to take out.")
         yield from length_notes(study.baseline.minutes, study.baseline.turn_seconds, 1)
         return
     yield _table(study)
+    yield from (Paragraph(row.note) for row in study.rows if row.note)
     yield Paragraph(
-        "Below the first row, each figure is the change if that rule alone is taken out. Rules are ranked by their "
-        f"score: {RANKINGS[study.rank_by]}. Fires is how often the rule comes into play in a game with all the rules: "
-        "landings on a square, hops from geese, throws that fit, or players met under the general meeting rule."
+        "Below the first row, each figure is the change if that rule alone is taken out or made mild. Rules are ranked "
+        f"by their score: {RANKINGS[study.rank_by]}. Fires is how often the rule comes into play in a game with all "
+        "the rules: landings on a square, hops from geese, throws that fit, moves past the goal, or players met under "
+        "the general meeting rule."
     )
     yield from unplayable(study.rows)
 
