@@ -8,6 +8,7 @@ python3 dev.py setup [GROUP ...]        only install, with groups or extras: tes
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +49,8 @@ def install(groups: list[str]) -> None:
 def run(*arguments: str) -> None:
     if os.name == "posix":
         os.execv(PYTHON, [str(PYTHON), *arguments])
+    # Ctrl-C reaches the child too, which may have work to save. If it interrupted this process, that would kill it.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
     sys.exit(subprocess.run([str(PYTHON), *arguments]).returncode)
 
 

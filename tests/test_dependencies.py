@@ -23,3 +23,7 @@ def test_only_an_intel_mac_is_held_to_the_last_releases_with_wheels_for_it(name,
     assert not allows(name, following, "darwin", "x86_64")
     assert allows(name, following, "darwin", "arm64")
     assert allows(name, following, "linux", "x86_64")
+
+
+def test_no_typer_that_passes_a_missing_argument_as_none():
+    assert not allows("typer", "0.17.4", "linux", "x86_64")

@@ -3,9 +3,11 @@
 import gc
 import logging
 import os
+import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from importlib import import_module
 from typing import Annotated, Any
@@ -13,7 +15,7 @@ from typing import Annotated, Any
 import typer
 
 from goose_markov.cli import console, options, streams
-from goose_markov.cli.statuses import BAD_INPUT, BUG, INTERRUPTED, PIPE_CLOSED, TOO_LARGE
+from goose_markov.cli.statuses import BAD_INPUT, BUG, INTERRUPTED, PIPE_CLOSED, TERMINATED, TOO_LARGE
 from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.version import __version__
 
@@ -64,11 +66,22 @@ def _program(
     """
 
 
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """So that a half-written file is removed. A handler waits for native code, so only writers have one."""
+    usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(TERMINATED))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
 def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            return command(**arguments)
+            with _unwinding_on_sigterm() if arguments.get("out") else nullcontext():
+                return command(**arguments)
         except (typer.Exit, typer.BadParameter):
             raise
         except GooseError as error:

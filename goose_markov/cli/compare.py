@@ -36,6 +36,7 @@ def command(
     rulesets: Rulesets,
     players: Players = None,
     out: Out = None,
+    force: options.Force = False,
     start: options.Start = None,
     turn_seconds: options.TurnSeconds = None,
     *,
@@ -60,13 +61,13 @@ def command(
 
     with monitored() as monitor:
         compared: Any = read_rulesets(rulesets, changes)
-        target = None if out is None else check_path(out, compared)
+        target = None if out is None else check_path(out, compared, force)
         comparison = compare(
             compared, sizes, start=start, turn_seconds=turn_seconds, **solving, workers=workers, monitor=monitor
         )
         if target:
             monitor.warn(*(f"{row.ruleset} is unplayable: {row.reason}" for row in comparison.rows if row.reason))
-            comparison.save(target, monitor=monitor)
+            comparison.save(target, force=force, monitor=monitor)
     if target:
         console.tell(f"Wrote {one_line(str(target))}.")
     if as_json or csv or not target:

@@ -7,6 +7,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
+import typer
+
 from goose_markov.report import display
 from goose_markov.report.document import Block
 from goose_markov.report.formats.text import as_text
@@ -34,8 +36,8 @@ def show_json(data: Any) -> None:
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
-    """Print text that is already safe for a terminal."""
-    print(text, file=stream or sys.stdout, flush=True)
+    """Print text that is already safe for a terminal. Typer knows how to show bold in the console of Windows."""
+    typer.echo(text, file=stream or sys.stdout)
 
 
 def tell(text: str) -> None:

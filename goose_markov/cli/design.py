@@ -68,6 +68,7 @@ def command(
     seconds: Seconds = 120,
     seed: Seed = None,
     out: Out = None,
+    force: options.Force = False,
     *,
     changes: options.Keywords,
     as_json: options.Json = False,
@@ -99,6 +100,7 @@ def command(
             seconds=seconds,
             turn_seconds=turn_seconds,
             out=out,
+            force=force,
             monitor=monitor,
         )
     console.show_result(result, as_json)

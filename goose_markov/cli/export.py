@@ -28,6 +28,7 @@ def command(
     format: Format,
     out: Out,
     players: Players = None,
+    force: options.Force = False,
     *,
     changes: options.Keywords,
 ) -> None:
@@ -44,7 +45,7 @@ def command(
 
     request: dict[str, Any] = {"format": format, "players": 2 if players is None else players}
     with monitored() as monitor:
-        written = export(rules, out, **request, monitor=monitor)
+        written = export(rules, out, **request, force=force, monitor=monitor)
     if format == "dot" and players not in (None, 1):
         console.warn(["dot draws the board for one player. Use --format graphml for a whole table."])
     for path in written:

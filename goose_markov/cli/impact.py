@@ -20,6 +20,7 @@ def command(
     rank_by: studies.RankBy = "overall",
     turn_seconds: options.TurnSeconds = None,
     out: Out = None,
+    force: options.Force = False,
     *,
     solving: options.Keywords,
     changes: options.Keywords,
@@ -37,13 +38,13 @@ def command(
     """
     studies.check_format(as_json, csv)
     rules = load(ruleset, **changes)
-    target = None if out is None else check_path(out, rules)
+    target = None if out is None else check_path(out, rules, force)
     from goose_markov.study.impact import impact
 
     asked: options.Keywords = {"rank_by": rank_by, "turn_seconds": turn_seconds}
     with monitored() as monitor:
         study = impact(rules, players, **asked, **solving, scheduler=scheduler, workers=workers, monitor=monitor)
     if target:
-        study.save(target)
+        study.save(target, force=force)
         console.tell(f"Wrote {target}.")
     studies.show(study, as_json, csv)

@@ -7,11 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from goose_markov.cli import console
 from goose_markov.errors import GooseError, RulesetError
 from goose_markov.rules.loading.documents import parse_toml, shipped_names
 from goose_markov.rules.loading.loader import parse_choices
-from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.text import shorten
 
 Keywords = dict[str, Any]
@@ -56,6 +54,7 @@ Pot = Annotated[str | None, typer.Option(metavar="X", help="What the pot holds n
 TurnSeconds = Annotated[
     float | None, typer.Option(metavar="S", help="Give the length in minutes too. A missed turn takes no time.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Let --out replace a file that holds a ruleset.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 Readings = Annotated[
@@ -112,14 +111,13 @@ def _changes(
     ante: Ante = None,
     fine_scale: FineScale = None,
 ) -> Keywords:
-    """The keyword arguments of `load` that the five options on the rules stand for, and where its warnings go."""
+    """The keyword arguments of `load` that the five options on the rules stand for."""
     overrides: dict[str, Any] = {}
     for key, text in pairs("--set", "KEY=VALUE, as in squares.42.goto=30", settings):
         overrides.pop(key, None)  # the last one given applies last
         overrides[key] = parse_value(text, f"--set {shorten(key)}")
     chosen = parse_choices(pair for option in readings or () for pair in option.split(","))
-    changes = {"readings": chosen, "overrides": overrides, "unset": unset or (), "ante": ante, "fine_scale": fine_scale}
-    return changes | {"monitor": Monitor(on_warning=lambda text: console.warn([text]))}
+    return {"readings": chosen, "overrides": overrides, "unset": unset or (), "ante": ante, "fine_scale": fine_scale}
 
 
 def _solving(

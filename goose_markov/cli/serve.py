@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from goose_markov.cli import console, options
-from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.text import one_line
 
 _LIMITS = "Limits of one calculation"
@@ -61,7 +60,7 @@ def command(
 
     with listen(port) as listener:
         drafts, pool = Drafts.of_user(), Pool(Limits.chosen(max_seconds, max_memory))
-        given = open_given(ruleset, drafts, Monitor(on_warning=lambda text: console.warn([text])))
+        given = open_given(ruleset, drafts)
         address = "http://{}:{}/".format(*listener.getsockname())
         console.write(f"The workbench is at {address}")
         console.tell(f"Your work is kept in {one_line(str(drafts.folder))}. Press Ctrl-C to stop.")

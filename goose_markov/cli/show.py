@@ -36,6 +36,7 @@ Paper = Annotated[
 def command(
     ruleset: options.RulesetName,
     out: Out = None,
+    force: options.Force = False,
     players: Players = None,
     paper: Paper = None,
     *,
@@ -62,15 +63,15 @@ def command(
         raise GooseError("--paper is for a board to print. Add --out board.pdf, or leave it out.")
     rules = load(ruleset, **changes)
     if out:
-        console.tell(f"Wrote {_saved(rules, Path(out), players, paper)}")
+        console.tell(f"Wrote {_saved(rules, Path(out), players, paper, force)}")
     elif as_json:
         console.show_json(summary(rules))
     else:
         console.show(blocks(rules))
 
 
-def _saved(rules: Ruleset, path: Path, players: int | None, paper: str | None) -> Path:
+def _saved(rules: Ruleset, path: Path, players: int | None, paper: str | None, force: bool) -> Path:
     with monitored() as monitor:
         if path.suffix.lower() in BOARD_SUFFIXES:
-            return save_board(rules, path, paper="a4" if paper is None else paper.lower(), monitor=monitor)
-        return save_game(rules, path, players=2 if players is None else players, monitor=monitor)
+            return save_board(rules, path, paper="a4" if paper is None else paper.lower(), force=force, monitor=monitor)
+        return save_game(rules, path, players=2 if players is None else players, force=force, monitor=monitor)

@@ -10,8 +10,9 @@ from goose_markov.cli import console, options
 from goose_markov.cli.progress import monitored
 from goose_markov.errors import GooseError
 from goose_markov.rules.loading.loader import input_files, load
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.runtime.monitor import Monitor
-from goose_markov.support.files import replacing, require_writable
+from goose_markov.support.files import replacing
 from goose_markov.support.text import plural
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def command(
     pot: options.Pot = None,
     turn_seconds: options.TurnSeconds = None,
     out: Out = None,
+    force: options.Force = False,
     trace: Trace = False,
     max_turns: MaxTurns = None,
     max_throws: MaxThrows = None,
@@ -67,7 +69,7 @@ def command(
     if trace and as_json:
         raise GooseError("--trace tells a game in words, and has no JSON. Leave out one of them.")
     if out not in (None, "-"):
-        require_writable(out, input_files(rules))
+        require_output(out, input_files(rules), force)
     from goose_markov.analysis.minutes import check_turn_seconds
     from goose_markov.rules.position import seat_game
     from goose_markov.simulation.run import plan

@@ -6,6 +6,7 @@ import sys
 from typing import TextIO
 
 from goose_markov.cli.statuses import BAD_INPUT, PIPE_CLOSED
+from goose_markov.support.files import is_closed_pipe
 
 
 def install() -> None:
@@ -18,8 +19,8 @@ class _Messages(io.TextIOWrapper):
     def __init__(self, stream: TextIO | None) -> None:
         if stream is None:  # the shell closed it, so every write has to fail
             descriptor, encoding = os.open(os.devnull, os.O_RDONLY), "utf-8"
-        else:
-            descriptor, encoding = stream.fileno(), stream.encoding
+        else:  # Windows would write to a file or a pipe in its ANSI code page
+            descriptor, encoding = stream.fileno(), stream.encoding if stream.isatty() else "utf-8"
         # Buffered even under `python -u`, where a write that the disk cuts short would go unnoticed.
         buffer = open(descriptor, "wb", closefd=False)  # noqa: SIM115
         super().__init__(buffer, encoding, errors="backslashreplace", line_buffering=True)
@@ -46,7 +47,7 @@ class _Results(_Messages):
 
     def _fail(self, error: OSError) -> None:
         super()._fail(error)
-        if isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             raise SystemExit(PIPE_CLOSED)
         print(f"error: cannot write to standard output: {error.strerror}. Send it somewhere else.", file=sys.stderr)
         raise SystemExit(BAD_INPUT)

@@ -100,6 +100,8 @@ def _read_want(typed: str) -> Want:
             f"the want {shorten(text)}: no such measure. {suggest(measure, MEASURES)} "
             "Any other percentage may stand in place of 95."
         )
+    if "%" in rest and measure not in SHARES:
+        raise GooseError(f"the want {shorten(text)}: {measure} is no share, so it takes no %. Give a plain number.")
     if ends := re.fullmatch(rf"=({_NUMBER})\.\.({_NUMBER})", rest):
         return Want(text, measure, _number(ends[1]), _number(ends[2]))
     if one := re.fullmatch(rf"(<=|>=|=)({_NUMBER})", rest):
@@ -114,12 +116,12 @@ def _number(text: str) -> Fraction:
 
 def _refuse_impossible(want: Want) -> None:
     least, most = possible_range(want.measure)
+    if any(most < end < math.inf for end in (want.low, want.high)):
+        raise GooseError(f"the want {want.text}: {want.measure} is a share, from 0 to 1. Write 5 in 100 as 0.05 or 5%.")
     if want.low > want.high:
         problem = "the range is empty. Write the lower end first"
     elif want.high < least:
         problem = f"{want.measure} is never negative"
-    elif want.low > most:
-        problem = f"{want.measure} is a share, from 0 to 1. Write 5 in 100 as 0.05 or 5%"
     elif want.measure == "endless" and want.low > 0:
         problem = "endless play is an error of lint, and no board with one is offered. Leave this out"
     elif quantile_of(want.measure) and -math.inf < want.low and math.ceil(want.low) > want.high:

@@ -15,11 +15,11 @@ from goose_markov.designing.tables import read_tables, refuse_large_tables
 from goose_markov.errors import GooseError
 from goose_markov.rules.loading.documents import parse_toml
 from goose_markov.rules.loading.loader import RulesLike, input_files, load, resolve
+from goose_markov.rules.loading.outputs import require_output, sealed
 from goose_markov.rules.model import Ruleset
-from goose_markov.rules.redesigned import as_file, changes_in_words, split_gaps
+from goose_markov.rules.redesigned import as_file, changes_in_words, moved_comments, split_gaps
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.study.grid import plain_value
-from goose_markov.support.files import require_writable
 from goose_markov.support.numbers import whole
 from goose_markov.support.text import listing, plural, shorten
 
@@ -40,6 +40,7 @@ def design(
     seconds: float = 120,
     turn_seconds: float | None = None,
     out: str | os.PathLike[str] | None = None,
+    force: bool = False,
     monitor: Monitor = SILENT,
 ) -> Design:
     """Search for a board near `rules` that meets every want at every table.
@@ -52,13 +53,13 @@ def design(
     seed: if the brief is met, the same seed gives the same board. Without one, a seed is drawn and recorded.
     seconds: the time after which the search gives up. Solving the board that is offered comes on top.
     turn_seconds: the time that a turn takes, for a want on `minutes`.
-    out: the ruleset file to write.
+    out: the ruleset file to write. It replaces a ruleset that somebody wrote only with `force`.
     monitor: receives the progress and the warnings.
 
     If the brief is missed, the result has the nearest board, and `met` is false. A KeyboardInterrupt ends the search
     as the time does. Raises TooLargeError for a table that is too large to search.
     """
-    original = resolve(rules, monitor=monitor)
+    original = resolve(rules)
     searched = read_tables("players", players)
     checked = tuple(table for table in read_tables("check_players", check_players) if table not in searched)
     if not searched:
@@ -71,7 +72,7 @@ def design(
     if not isinstance(out, str | os.PathLike | None):
         raise GooseError(f"out = {shorten(repr(out))}: give the name of a file, such as new.toml.")
     if out is not None:
-        require_writable(out, input_files(original))
+        require_output(out, input_files(original), force)
     refuse_large_tables(original, searched, checked, listed=not brief.measures.isdisjoint(LISTED))
 
     proof = Proof(brief, monitor)
@@ -92,7 +93,9 @@ def design(
     kept, dropped = split_gaps(original, cell)
     title = _TITLE + original.title.removeprefix(_TITLE)
     about = {"title": title, "notes": _notes(brief, space, checked, seed, results)}
-    text = as_file(board, about | {"gaps": kept} if kept else about)
+    if all(result.met for result in results):
+        about["brief_met_by"] = board.hash
+    text = sealed(as_file(board, about | {"gaps": kept} if kept else about, moved_comments(original, cell)))
     new_rules = load(parse_toml(text, "the new board"))
     assert new_rules.hash == board.hash, "the file must hold the board that was solved"
     result = Design(
@@ -113,7 +116,7 @@ def design(
         warnings=(*_too_exact(brief, results), *_side_effects(original, board, proof)),
     )
     if out is not None:
-        result.save(out)
+        result.save(out, force=force)
     monitor.warn(*result.warnings)
     return result
 
@@ -145,8 +148,9 @@ def _notes(brief: Brief, space: Space, checked: tuple[int, ...], seed: int, resu
         sentences.append(f"Kept: {listing(space.keep)}.")
     if space.varied:
         sentences.append(f"Varied: {listing(space.varied)}.")
-    missed = list(dict.fromkeys(result.want for result in results if not result.met))
-    sentences.append(f"This board is not proven to meet {listing(missed)}." if missed else "This board meets it.")
+    # That the brief is met is not said here, where it would outlive an edit. `brief_met_by` holds that claim.
+    if missed := list(dict.fromkeys(result.want for result in results if not result.met)):
+        sentences.append(f"This board is not proven to meet {listing(missed)}.")
     return " ".join(sentences)
 
 

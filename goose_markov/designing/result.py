@@ -9,10 +9,11 @@ from goose_markov.designing.search import Stop
 from goose_markov.results.analysis import FORMAT, plain
 from goose_markov.results.quantity import Quantity
 from goose_markov.rules.loading.loader import input_files
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.model import Ruleset
 from goose_markov.study.flat_rows import rules_fields
 from goose_markov.support.display import Recorded, Tabular
-from goose_markov.support.files import require_writable, write_text
+from goose_markov.support.files import write_text
 
 
 @dataclass(frozen=True)
@@ -57,9 +58,9 @@ class Design(Recorded, Tabular):
     def met(self) -> bool:
         return all(want.met for want in self.wants)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the new ruleset file. It never takes the place of the original."""
-        write_text(require_writable(path, input_files(self.original)), self.toml)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the new ruleset file. It never takes the place of the original, and of another only by `force`."""
+        write_text(require_output(path, input_files(self.original), force), self.toml)
 
     def to_dict(self) -> dict[str, Any]:
         own = {name: plain(value) for name, value in vars(self).items() if not isinstance(value, Ruleset)}

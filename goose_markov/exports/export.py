@@ -11,16 +11,23 @@ from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.exports import dot, graphml, mtx, prism
 from goose_markov.rules.board import Board, build_board
 from goose_markov.rules.loading.loader import RulesLike, input_files, load
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.position import check_players
 from goose_markov.runtime.monitor import SILENT, Monitor
-from goose_markov.support.files import replacing, require_writable, write_text
+from goose_markov.support.files import replacing, write_text
 from goose_markov.support.text import plural, shorten, suggest
 
 Format = Literal["prism", "mtx", "graphml", "dot"]
 
 
 def export(
-    rules: RulesLike, path: str | os.PathLike[str], *, format: Format, players: int = 2, monitor: Monitor = SILENT
+    rules: RulesLike,
+    path: str | os.PathLike[str],
+    *,
+    format: Format,
+    players: int = 2,
+    force: bool = False,
+    monitor: Monitor = SILENT,
 ) -> tuple[Path, ...]:
     """Write a file for another tool, and return the paths written.
 
@@ -37,9 +44,9 @@ def export(
     if not isinstance(path, str | os.PathLike):
         raise GooseError(f"path = {shorten(repr(path))}: give the name of a file.")
     loaded, players = load(rules, monitor=monitor), check_players(players)
-    paths = [require_writable(path, input_files(loaded))]
+    paths = [require_output(path, input_files(loaded), force)]
     if format == "mtx":
-        paths.append(require_writable(_labels_path(paths[0]), input_files(loaded)))
+        paths.append(require_output(_labels_path(paths[0]), input_files(loaded), force))
     board = build_board(loaded, 1 if format == "dot" else players)
     try:
         with monitor.stage(f"Writing {paths[0]}") as stage:

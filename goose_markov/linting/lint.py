@@ -31,7 +31,7 @@ def lint(
     search, the largest one that fits takes its place, and a finding says so. With `start`, as in `analyze`, the
     findings are about the play that can follow from that position.
     """
-    loaded = resolve(rules, monitor=monitor)
+    loaded = resolve(rules)
     players, entries = seats(players, start)
     survey = Survey(loaded, players, starting_places(loaded, entries))
     walks = list(refusable_walks(loaded)) or endless_walks(survey)

@@ -9,8 +9,9 @@ from goose_markov.errors import GooseError
 from goose_markov.report.document import Figure, Report
 from goose_markov.report.formats.html import as_page
 from goose_markov.rules.loading.loader import input_files
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.model import Ruleset
-from goose_markov.support.files import require_writable, write_text
+from goose_markov.support.files import write_text
 from goose_markov.support.text import listing, plural
 
 if TYPE_CHECKING:
@@ -20,20 +21,20 @@ _ENDINGS = (".html", ".htm", ".svg")
 _MOST_NAMED = 3
 
 
-def check_path(path: str | os.PathLike[str], rules: Ruleset) -> Path:
+def check_path(path: str | os.PathLike[str], rules: Ruleset, force: bool) -> Path:
     """Refuse, before any work is done, a path of no known format, or one that cannot or must not be written."""
     if not isinstance(path, str | os.PathLike):
         raise GooseError(f"path = {path!r}: give the name of a file, such as impact.html.")
-    target = require_writable(path, input_files(rules))
+    target = require_output(path, input_files(rules), force)
     if target.suffix.lower() not in _ENDINGS:
         raise GooseError(f"cannot tell the format of {target}. End its name in .html or .svg.")
     return target
 
 
-def save(study: "Impact", path: str | os.PathLike[str]) -> None:
+def save(study: "Impact", path: str | os.PathLike[str], force: bool) -> None:
     from goose_markov.report.views.impact import body, title
 
-    target, picture = check_path(path, study.rules), figure(study)
+    target, picture = check_path(path, study.rules, force), figure(study)
     if target.suffix.lower() == ".svg":
         write_text(target, picture.panels[0].svg())
     else:
@@ -51,7 +52,7 @@ def figure(study: "Impact") -> Figure:
     if largest := [row._part.label for row in study.rows[:_MOST_NAMED] if study.score(row)]:
         panel = replace(panel, alt=f"{panel.alt} The rules that matter most: {listing(largest)}.")
     caption = (
-        "The darker a square, the more the game changes without its rule. The geese share one score, the start has that "
-        "of the opening, and the last square that of the overshoot. The other rules are only in the table."
+        "The darker a square, the more the game changes without its rule. The geese share one score, the start has "
+        "that of the opening, and the last square that of the overshoot. The other rules are only in the table."
     )
     return Figure(caption, [panel])

@@ -12,7 +12,6 @@ from goose_markov.results.quantity import Quantity, exactly, quantity_from_dict
 from goose_markov.rules.model import Ruleset
 from goose_markov.rules.patch import Overrides
 from goose_markov.rules.position import Position
-from goose_markov.runtime.monitor import SILENT
 from goose_markov.support.decoding import decode
 from goose_markov.support.display import Recorded, Tabular
 from goose_markov.support.numbers import fraction_text
@@ -119,7 +118,7 @@ class Analysis(Measures, Provenance, Recorded, Tabular):
     def from_json(cls, text: str | bytes | Mapping[str, Any]) -> "Analysis":
         """Load what `to_json`, `to_dict` or `analyze --json` gave. Keys that this version does not know are skipped."""
         try:
-            text = decode(text, "the result", SILENT.warn) if isinstance(text, bytes) else text
+            text = decode(text) if isinstance(text, bytes) else text
             fields = json.loads(text.removeprefix("\ufeff")) if isinstance(text, str) else text
             if fields["format"] != FORMAT:
                 raise GooseError(

@@ -12,7 +12,7 @@ All of a cell's keys number the squares and the entries as the original does.
 
 import copy
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,7 +20,7 @@ from goose_markov.errors import RulesetError
 from goose_markov.rules.keys import keys_of, written
 from goose_markov.rules.loading.loader import resolve
 from goose_markov.rules.model import Ruleset, Square
-from goose_markov.rules.patch import KeyPath, Table, get, merged, spell, split
+from goose_markov.rules.patch import KeyPath, Table, choice_patches, get, merged, spell, split
 from goose_markov.rules.values import is_whole
 
 WITH, WITHOUT = "with", "without"
@@ -61,10 +61,10 @@ class Editor:
         if not any(moved_square(key) is not None or "[" in key or is_switch(key, v) for key, v in edits.items()):
             return changes
         before = self._table(readings)
-        differences = list(_differences(before, _edited(before, edits)))
+        changed = {".".join(path): value for path, value in differences(before, _edited(before, edits))}
         return changes | {
-            "overrides": {key: value for key, value in differences if value is not _LEFT_OUT},
-            "unset": tuple(key for key, value in differences if value is _LEFT_OUT),
+            "overrides": {key: value for key, value in changed.items() if value is not None},
+            "unset": tuple(key for key, value in changed.items() if value is None),
         }
 
     def applied(self, cell: Cell) -> Ruleset:
@@ -100,7 +100,7 @@ class Editor:
 def occupied_squares(table: Table) -> set[int]:
     """The squares of a written ruleset that do something: geese, effects, and those with throw rules of their own."""
     effects = {int(number) for number, square in _squares(table).items() if square.keys() - _LABELS}
-    return {*_geese(table), *effects, *(square for rule in _rules_of_squares(table) for square in rule["from"])}
+    return {*_geese(table), *effects, *(square for rule in _rules_of_squares(table) for square in _origins(rule))}
 
 
 def _edited(before: Table, edits: Cell) -> Table:
@@ -133,14 +133,34 @@ def _move(table: Table, wanted: Mapping[int, Any]) -> None:
         if new in taken:
             raise RulesetError(f"squares.{old}.at = {new}: square {new} {taken[new]}. Choose a plain square.")
         taken[new] = f"is taken by square {old}"
-    in_the_way = sorted(new for new in moves.values() if new not in moves and str(new) in squares)
-    moves |= zip(in_the_way, sorted(moves.keys() - moves.values()), strict=False)
-    for rule in _rules_of_squares(table):
-        rule["from"] = [moves.get(square, square) for square in rule["from"]]
-    if geese:
-        table["geese"]["squares"] = sorted(moves.get(goose, goose) for goose in geese)
-    if squares:
-        table["squares"] = {str(moves.get(int(number), number)): square for number, square in squares.items()}
+    renumber(table, making_way(moves, set(map(int, squares))))
+
+
+def making_way(moves: Mapping[int, int], listed: Container[int]) -> dict[int, int]:
+    """The moves, and those of the listed squares that are in their way."""
+    in_the_way = sorted(new for new in moves.values() if new not in moves and new in listed)
+    return {**moves, **dict(zip(in_the_way, sorted(moves.keys() - moves.values()), strict=False))}
+
+
+def renumber(table: Table, moves: Mapping[int, int]) -> None:
+    """Move squares within a ruleset's table and within each of its readings. Jumps that lead to them stay."""
+
+    def moved_key(key: Any) -> Any:
+        found = re.fullmatch(r"squares\.([0-9]{1,9})(\..*)?", key) if isinstance(key, str) else None
+        return f"squares.{moves.get(int(found[1]), found[1])}{found[2] or ''}" if found else key
+
+    listed = _squares(table).keys()
+    for patch in (table, *choice_patches(table)):
+        for rule in _rules_of_squares(patch, listed):
+            origins = [moves.get(square, square) for square in _origins(rule)]
+            rule["from"] = origins if isinstance(rule["from"], list) else origins[0]
+        if not moves.keys().isdisjoint(geese := _geese(patch)):
+            patch["geese"]["squares"] = sorted(moves.get(goose, goose) for goose in geese)
+        if squares := _squares(patch):
+            others = {name: value for name, value in patch["squares"].items() if name not in squares}
+            patch["squares"] = {str(moves.get(int(n), n)): square for n, square in squares.items()} | others
+        if isinstance(patch.get("unset"), list):
+            patch["unset"] = [*map(moved_key, patch["unset"])]
 
 
 def _squares(table: Table) -> Table:
@@ -155,14 +175,19 @@ def _geese(table: Table) -> list[int]:
     return geese if isinstance(geese, list) and all(map(is_whole, geese)) else []
 
 
-def _rules_of_squares(table: Table) -> list[Table]:
+def _rules_of_squares(table: Table, also_listed: Iterable[str] = ()) -> list[Table]:
     """The throw rules that belong to listed squares, such as the six that frees a prisoner, and so move with them."""
-    rules, squares = table.get("throws"), _squares(table)
+    rules, listed = table.get("throws"), {*_squares(table), *also_listed}
     return [
         rule
         for rule in (rules if isinstance(rules, list) else ())
-        if isinstance(origins := get(rule, ("from",)), list) and all(str(origin) in squares for origin in origins)
+        if _origins(rule) and all(is_whole(origin) and str(origin) in listed for origin in _origins(rule))
     ]
+
+
+def _origins(rule: Any) -> list[Any]:
+    origins = get(rule, ("from",))
+    return origins if isinstance(origins, list) else [] if origins is None else [origins]
 
 
 def _goose_named(table: Table, key: str) -> int | None:
@@ -202,10 +227,11 @@ def _pruned(value: Any) -> Any:
     return [_pruned(inner) for inner in value if inner is not _LEFT_OUT] if isinstance(value, list) else value
 
 
-def _differences(before: Table, after: Table, path: KeyPath = ()) -> Iterator[tuple[str, Any]]:
+def differences(before: Table, after: Table, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
+    """Each key whose value differs, with its new value, or with None if it has gone."""
     for name in before | after:
-        old, new = before.get(name), after.get(name, _LEFT_OUT)
+        old, new = before.get(name), after.get(name)
         if isinstance(old, dict) and isinstance(new, dict):
-            yield from _differences(old, new, (*path, name))
+            yield from differences(old, new, (*path, name))
         elif old != new or type(old) is not type(new):
-            yield ".".join((*path, name)), new
+            yield (*path, name), new

@@ -32,6 +32,7 @@ _CAPTIONS = {
     "again": ("Throw again", ""),
     "assumed": ("Assumed", "What the source does not say. One sentence a line."),
     "at_start": ("Meet on the start too", ""),
+    "brief_met_by": ("Rules that met the brief", "Only for a board that a search has made: their hash."),
     "collect_each": ("Collect from each", ""),
     "dice": ("Dice", "Each die's sides, as in 6, 6. Brackets hold the faces of one die."),
     "dice_from": ("Other dice, from a square on", "As in 60 = [6]."),

@@ -62,6 +62,8 @@ from goose_markov.support.display import Tabular
 
 MAX_PLAYERS = 100
 _NOTHING = Fraction(0)
+_BRIEF_IS_MET = "This board meets it."
+_BRIEF_IS_OUTDATED = "The rules have changed since the search, so the brief may no longer hold."
 
 
 def _pays(payer: Party, payee: Party) -> Callable[[Fraction, Site], Action]:
@@ -373,6 +375,8 @@ class Ruleset(Tabular):
     title: str = key(values.text, "", aka="name")
     source: str | None = key(values.text, None, inherited="no")
     notes: str | None = key(values.text, None, inherited="no", aka="description comment")
+    brief_met_by: str | None = key(values.text, None, inherited="no")
+    """The hash of the rules that `design` proved to meet the brief in the notes."""
     date: str | None = key(values.date, None, inherited="no", aka="year")
     publisher: str | None = key(values.text, None, inherited="no", aka="printer author")
     place: str | None = key(values.text, None, inherited="no", aka="city")
@@ -483,6 +487,17 @@ class Ruleset(Tabular):
     def based_on(self) -> str | None:
         """The title of the ruleset that this one extends, if any."""
         return self._document.based_on
+
+    @property
+    def full_notes(self) -> str | None:
+        """The notes, and for a redesign whether these are still the rules that met its brief."""
+        if self.brief_met_by:
+            return (
+                f"{self.notes or ''} {_BRIEF_IS_MET if self.brief_met_by == self.hash else _BRIEF_IS_OUTDATED}".lstrip()
+            )
+        if self.notes and self.notes.startswith("Made by goose-markov design"):  # 1.1 wrote the claim without a hash
+            return self.notes.replace(_BRIEF_IS_MET, "The search met it, but the rules may have been edited since.")
+        return self.notes
 
     @property
     def can_throw_zero(self) -> bool:

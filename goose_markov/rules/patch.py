@@ -47,6 +47,8 @@ class Document:
     """Inherited readings whose default no longer describes the table."""
     files: tuple[str, ...] = ()
     """The real path of each file that was read, parents included. No output may take the place of one."""
+    texts: tuple[str, ...] = ()
+    """What was read, parents first, for its comments."""
     based_on: str | None = None
     """The title of the ruleset that it extends."""
 
@@ -90,6 +92,15 @@ def leaves(value: Any, key: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
             yield from leaves(inner, (*key, name))
     else:
         yield key, value
+
+
+def choice_patches(table: Table) -> list[Table]:
+    """The patch of every choice of every reading. What is of the wrong kind is passed over."""
+
+    def tables_in(value: Any) -> list[Table]:
+        return [inner for inner in value.values() if isinstance(inner, dict)] if isinstance(value, dict) else []
+
+    return [patch for reading in tables_in(table.get("readings")) for patch in tables_in(reading.get("choices"))]
 
 
 def touched(patch: Table) -> set[KeyPath]:

@@ -7,9 +7,10 @@ from typing import Any
 import tomlkit
 
 from goose_markov.rules.describe import general_rules, square_effect, square_label
-from goose_markov.rules.edits import Cell, moved_square
+from goose_markov.rules.edits import Cell, making_way, moved_square
 from goose_markov.rules.keys import keys_of, with_value, written
 from goose_markov.rules.loading.schema import FORMAT
+from goose_markov.rules.loading.squares_in_text import comments_by_square
 from goose_markov.rules.model import Effect, Ruleset, ThrowRule
 from goose_markov.rules.patch import Table
 
@@ -71,8 +72,8 @@ def split_gaps(before: Ruleset, cell: Cell) -> tuple[list[str], list[str]]:
     return [gap for gap in before.gaps if not is_outdated(gap)], [gap for gap in before.gaps if is_outdated(gap)]
 
 
-def as_file(rules: Ruleset, about: Table) -> str:
-    """A complete file of the rules of play, under the keys in `about`. No word of their source is left in it."""
+def as_file(rules: Ruleset, about: Table, comments: Mapping[int, list[str]]) -> str:
+    """A complete file of the rules of play, under the keys in `about`. No key on their source is left in it."""
     play = {name for name, key in keys_of(Ruleset).items() if key.group or key.holds_tables}
     table = {name: value for name, value in written(rules).items() if name in play}
     table["dice"] = _by_sides(table["dice"])
@@ -92,8 +93,21 @@ def as_file(rules: Ruleset, about: Table) -> str:
         else:
             document[name] = _inline(value, one_a_line=name == "throws")
     if squares:
-        document["squares"] = squares
+        document["squares"] = listed = tomlkit.table()
+        for number, square in squares.items():
+            for comment in comments.get(int(number), ()):
+                listed.add(tomlkit.comment(comment.removeprefix("#").strip()))
+            listed[number] = square
     return tomlkit.dumps(document)
+
+
+def moved_comments(before: Ruleset, cell: Cell) -> dict[int, list[str]]:
+    """The comments on the original's squares, by the square that each has moved to."""
+    moves, found = making_way(_moves(cell), before.squares), dict[int, list[str]]()
+    for text in before._document.texts:
+        for square, comments in comments_by_square(text).items():
+            found.setdefault(moves.get(square, square), []).extend(comments)
+    return found
 
 
 def _by_sides(dice: list[Any]) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import re
 
+from goose_markov.rules.model import Effect
 from goose_markov.rules.place import OUT_OF_THE_GAME, Place
 from goose_markov.rules.survey import Survey
 from goose_markov.support.text import listing, shorten
@@ -43,6 +44,8 @@ def read_place(entry: str, survey: Survey) -> Place:
         return place
     if all(each.captive for each in possible):
         raise ValueError(f"a player on square {square} is always held. Write {square} alone")
+    if place.misses > (longest := max(each.misses for each in possible)):
+        raise ValueError(f"nobody on square {square} has {place.misses} to miss. Give at most {square}:{longest}")
     raise ValueError(f"no player can be at {entry}. {_choices(possible, survey)}")
 
 
@@ -89,7 +92,7 @@ def _possible_places(square: int, survey: Survey) -> set[Place]:
 
 def _just_landed(square: int, survey: Survey) -> set[Place]:
     """The places in which a landing on a square can leave the player there, with any wait that the throw brought."""
-    landed, carried = set(), set()
+    landed, carried = set[Place](), set[Place]()
     for outcome in survey.outcomes:
         if outcome.rest == square and (place := survey.place_after(outcome, Place(square))):
             (landed if outcome.landings[-1:] == [square] else carried).add(_between_turns(place))
@@ -105,9 +108,10 @@ def _left_by_own_effect(square: int, survey: Survey) -> set[Place]:
     if square in survey.rules.geese.squares:
         return set()
     keys = survey.rules.square(square)
+    effects: list[Effect] = [drawn for drawn in keys.draw if drawn.weight]
     return {
         Place(square, misses=effect.wait if isinstance(effect.wait, int) else 0, captive=effect.wait == "relief")
-        for effect in [drawn for drawn in keys.draw if drawn.weight] or [keys]
+        for effect in effects or [keys]
         if effect.goto in (None, square) and effect.move is None and not effect.out
     }
 

@@ -4,11 +4,13 @@ import hashlib
 import inspect
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -34,11 +36,32 @@ def _compiled(function: Function, liberties: set[str]) -> Function:
     # its cache files after the function, so a name that changes with those other files keeps the cache fresh.
     root = Path(inspect.getfile(function)).parents[function.__module__.count(".")]
     function.__qualname__ = f"{function.__name__}_{_digest(root, function.__module__)}"
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": liberties}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=liberties)(function)
+    with suppress(RuntimeError):  # there is no folder to write to
+        compiled._cache = _DispensableCache(function)  # `cache=True` sets this to Numba's own class
+    return cast(Function, compiled)
+
+
+class _DispensableCache(FunctionCache):
+    """A cache that is damaged or cannot be written costs a compilation, and never the result."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling a damaged file can raise nearly anything
+            return self._forget()
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except Exception:
+            self._forget()
+
+    def _forget(self) -> None:
+        """Remove this kernel's files. Half a save could leave an index that names the code of another signature."""
+        with suppress(OSError):
+            for file in Path(self.cache_path).glob(f"*.{self._py_func.__qualname__}-*"):
+                file.unlink()
 
 
 @cache

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from goose_markov.errors import GooseError
 from goose_markov.rules.loading.loader import input_files
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.model import Ruleset
 from goose_markov.simulation.run import rounds_of
 from goose_markov.support.arrays import Floats, Ints
 from goose_markov.support.display import Tabular, pandas_module
-from goose_markov.support.files import replacing, require_writable
+from goose_markov.support.files import replacing
 from goose_markov.support.text import plural, suggest
 
 OUTCOMES = ("win", "deadlock", "truncated")
@@ -97,9 +98,9 @@ class Games(Tabular):
         columns = {name: self[name] for name in self.columns}
         return pandas.DataFrame(columns | {"winner": pandas.arrays.IntegerArray(self.winner, self.winner == 0)})
 
-    def to_csv(self, path: str | os.PathLike[str]) -> None:
+    def to_csv(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write a games file. An existing file is replaced only when the new one is complete."""
-        with replacing(require_writable(path, input_files(self.rules))) as stream:
+        with replacing(require_output(path, input_files(self.rules), force)) as stream:
             write_header(stream, self.players)
             for first in range(0, len(self), _ROWS_AT_ONCE):
                 part = slice(first, first + _ROWS_AT_ONCE)

@@ -48,7 +48,7 @@ def compare(
     )
     check_workers(None, workers)
     sizes, entries = _tables(players, start)
-    compared = read_rulesets(rulesets, {"monitor": monitor})
+    compared = read_rulesets(rulesets, {})
     for rules in filter(None, (ruleset.rules for ruleset in compared)):
         starting_places(rules, entries)
     if request.seed is None and request.method in ("auto", "simulation"):

@@ -17,7 +17,6 @@ from goose_markov.rules.loading.loader import RulesLike, load, resolve, spelt, s
 from goose_markov.rules.loading.schema import RULES, Checker, Faults
 from goose_markov.rules.model import Ruleset
 from goose_markov.rules.patch import Document, Overrides, as_toml, get, nested, split
-from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.study.rows import Row
 from goose_markov.support.text import shorten, suggest
 
@@ -68,9 +67,7 @@ def read_rulesets(rulesets: Any, changes: Mapping[str, Any]) -> tuple[ComparedRu
         raise GooseError("there is nothing to compare. Give one ruleset or more.")
     if all(isinstance(each, ComparedRuleset) for each in given):
         return given  # the command has read them already, with its options as `changes`
-    warnings: list[str] = []
-    sources = [_read(each, Monitor(on_warning=warnings.append)) for each in given]
-    changes.get("monitor", SILENT).warn(*dict.fromkeys(warnings))  # several may share a file
+    sources = [_read(each) for each in given]
     _check_changes(sources, changes)
     compared = [_compared(source, changes) for source in sources]
     labels = numbered([ruleset.label for ruleset in compared])
@@ -85,7 +82,7 @@ def numbered(names: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def _read(given: Any, monitor: Monitor) -> _Source:
+def _read(given: Any) -> _Source:
     if isinstance(given, Ruleset):
         return _Source(
             given, given._document, {n: r.chosen for n, r in given.readings.items() if r.chosen != r.default}
@@ -93,7 +90,7 @@ def _read(given: Any, monitor: Monitor) -> _Source:
     if not isinstance(given, str | os.PathLike | Mapping):
         raise GooseError(f"ruleset = {shorten(repr(given))}: give a shipped name, a path, a dict or a Ruleset.")
     name, choices = split_readings(given) if isinstance(given, str) else (given, {})
-    document = read_document(name if isinstance(name, str | Mapping) else Path(name), Faults(monitor))
+    document = read_document(name if isinstance(name, str | Mapping) else Path(name), Faults())
     source = _Source(given, document, choices)
     _check_choices(source, choices)
     return source
@@ -152,7 +149,6 @@ def _compared(source: _Source, changes: Mapping[str, Any]) -> ComparedRuleset:
         files=source.document.files,
     )
     own = {**changes, "readings": readings, "unset": [key for key in unset if _has(source, key)]}
-    own["monitor"] = SILENT.without_warnings()  # they were given when the file was first read
     try:
         return replace(ruleset, rules=load(source.given, **own))
     except RulesetError as refusal:

@@ -49,9 +49,9 @@ class Comparison(Recorded, Tabular):
         """The whole report, as one page that loads nothing from outside."""
         return Displayed._renderer().report_page(self, monitor)
 
-    def save(self, path: str | os.PathLike[str], *, monitor: Monitor = SILENT) -> None:
+    def save(self, path: str | os.PathLike[str], *, force: bool = False, monitor: Monitor = SILENT) -> None:
         """Write the report as .html, or as .md with a folder of figures beside it, or the rows as .csv or .json."""
-        Displayed._renderer().save_report(self, path, monitor)
+        Displayed._renderer().save_report(self, path, force, monitor)
 
     def _evidence(self, monitor: Monitor) -> Evidence:
         found = self._gathered or gather(self._rulesets, self.rows, self._workers, monitor)

@@ -79,9 +79,9 @@ class Impact(Recorded, Tabular):
         nothing = dict.fromkeys(("key", "fires", "fires_error", "score"))
         return flat_rows([Row("all rules", self.baseline), *self.rows], [nothing, *leading])
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the picture of the board as .svg, or a page with the table and the picture as .html."""
-        Displayed._renderer().save_impact(self, path)
+        Displayed._renderer().save_impact(self, path, force)
 
 
 def impact(
@@ -158,7 +158,7 @@ def _jam_note(label: str, effect: Effect, baseline: Analysis) -> str | None:
     before, more = baseline.deadlock.value, effect.deadlock.value
     is_main_reason = more * baseline.length.turns.value >= -effect.turns.value / 2
     return (
-        f"{label[0].upper()}{label[1:]}, {100 * (before + more):.3g}% of games jam, against {100 * before:.3g}% with all "
-        f"the rules. A jam ends a game with no winner, and that is {'why' if is_main_reason else 'one reason why'} "
-        "games are shorter."
+        f"{label[0].upper()}{label[1:]}, {100 * (before + more):.3g}% of games jam, against {100 * before:.3g}% with "
+        "all the rules. A jam ends a game with no winner, and that is "
+        f"{'why' if is_main_reason else 'one reason why'} games are shorter."
     )

@@ -114,7 +114,7 @@ def readings(
     request = checked_request(
         method, exact=exact, tolerance=tolerance, games=games, seed=seed, turn_seconds=turn_seconds
     )
-    base = resolve(rules, monitor=monitor)
+    base = resolve(rules)
     players, entries = seats(players, start)
     starting_places(base, entries)  # the baseline must hold the position; another reading that cannot is unplayable
     check_rank_by(rank_by)

@@ -11,6 +11,7 @@ from goose_markov.analysis.analyze import MethodChoice
 from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.results.analysis import FORMAT
 from goose_markov.rules.loading.loader import RulesLike, input_files, resolve
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.model import Ruleset
 from goose_markov.rules.position import StartLike, starting_places
 from goose_markov.runtime.monitor import SILENT, Monitor
@@ -21,7 +22,7 @@ from goose_markov.study.journal import Journal
 from goose_markov.study.rows import Row, Variant, analyze_variants, checked_request, row_warnings
 from goose_markov.support.csv_text import as_csv
 from goose_markov.support.display import Recorded, Tabular
-from goose_markov.support.files import require_writable, write_text
+from goose_markov.support.files import write_text
 from goose_markov.support.text import plural, shorten
 
 
@@ -73,6 +74,7 @@ def sweep(
     *,
     start: StartLike | None = None,
     out: str | os.PathLike[str] | None = None,
+    force: bool = False,
     turn_seconds: float | None = None,
     exact: bool = False,
     method: MethodChoice = "auto",
@@ -98,9 +100,9 @@ def sweep(
     request = checked_request(
         method, exact=exact, tolerance=tolerance, games=games, seed=seed, turn_seconds=turn_seconds
     )
-    grid = make_grid(resolve(rules, monitor=monitor), vary, players, start)
+    grid = make_grid(resolve(rules), vary, players, start)
     check_workers(scheduler, workers)
-    target = None if out is None else _target(out, grid.rules)
+    target = None if out is None else _target(out, grid.rules, force)
     journal = Journal(target, grid.rules, request) if target else None
     cells = grid.cells()
     planned = dict(enumerate(map(grid.variant, cells)))
@@ -129,10 +131,10 @@ def sweep(
     return result
 
 
-def _target(out: object, rules: Ruleset) -> Path:
+def _target(out: object, rules: Ruleset, force: bool) -> Path:
     if not isinstance(out, str | os.PathLike) or Path(out).suffix.lower() not in (".csv", ".json"):
         raise GooseError(f"out = {shorten(str(out))}: give the name of a file that ends in .csv or .json.")
-    return require_writable(out, input_files(rules))
+    return require_output(out, input_files(rules), force)
 
 
 def _completed(

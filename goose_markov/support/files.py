@@ -1,10 +1,12 @@
 """Writing files that are never left half done, and never take the place of an input."""
 
+import errno
 import os
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TextIO
 
@@ -25,7 +27,7 @@ def require_writable(path: str | os.PathLike[str], inputs: Iterable[str]) -> Pat
             raise GooseError(f"cannot write {target}: it is read-only. Choose another path.")
         if not _is_stream(target):
             scratch = _scratch_beside(target)
-            scratch.touch()
+            scratch.touch(mode=0o600)
             scratch.unlink()
     except (OSError, ValueError, RuntimeError) as error:  # the last two: a NUL in the name, and a loop of links
         raise _unwritable(target, error) from None
@@ -44,26 +46,32 @@ def protect_inputs(target: Path, inputs: Iterable[str]) -> None:
 
 
 @contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
-    """A UTF-8 stream that takes the place of `path` only if the block ends without an error."""
+def replacing(path: str | os.PathLike[str], *, private: bool = False) -> Iterator[TextIO]:
+    """A UTF-8 stream that takes the place of `path` only if the block ends without an error.
+
+    The file keeps its permissions, or if it is `private`, can be read by its owner alone.
+    """
     target = require_writable(path, inputs=())
     if _is_stream(target):
         try:
             with target.open("a", encoding="utf-8", errors="backslashreplace", newline="") as stream:
                 yield stream
-        except BrokenPipeError:  # the reader has all that it wants
-            raise
         except OSError as error:
+            if is_closed_pipe(error):  # the reader has all that it wants
+                raise BrokenPipeError from None
             raise _unwritable(target, error) from None
         return
     scratch = _scratch_beside(target)
     try:
-        with scratch.open("x", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        keeps_mode = target.exists() and not private
+        # The permissions are set as the file is made: whoever had it open before a later change could go on reading.
+        opener = partial(os.open, mode=target.stat().st_mode if keeps_mode else 0o600 if private else 0o666)
+        with open(scratch, "x", encoding="utf-8", errors="backslashreplace", newline="", opener=opener) as stream:
+            if keeps_mode:
+                shutil.copymode(target, scratch)  # with the bits that the umask took away
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, scratch)
         scratch.replace(target.resolve())
     except OSError as error:
         raise _unwritable(target, error) from None
@@ -71,14 +79,19 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
         scratch.unlink(missing_ok=True)
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> None:
-    with replacing(path) as stream:
+def write_text(path: str | os.PathLike[str], text: str, *, private: bool = False) -> None:
+    with replacing(path, private=private) as stream:
         stream.write(text)
 
 
 def write_bytes(path: str | os.PathLike[str], content: bytes) -> None:
     with replacing(path) as stream:
         stream.buffer.write(content)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a pipe without a reader an invalid argument."""
+    return error.errno in (errno.EPIPE, errno.EINVAL)
 
 
 def _is_stream(target: Path) -> bool:

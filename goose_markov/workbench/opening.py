@@ -9,7 +9,6 @@ from pathlib import Path
 from goose_markov.errors import GooseError, RulesetError
 from goose_markov.rules.loading.documents import MAX_BYTES, is_path, parse_toml, shipped_names
 from goose_markov.rules.loading.loader import split_readings
-from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.decoding import decode
 from goose_markov.support.text import shorten, suggest
 from goose_markov.workbench.drafts import Draft, Drafts
@@ -31,14 +30,14 @@ class Given:
         return os.path.dirname(self.files[0]) if self.files else None
 
 
-def open_given(ruleset: str | None, drafts: Drafts, monitor: Monitor) -> Given:
+def open_given(ruleset: str | None, drafts: Drafts) -> Given:
     """Go on with the latest draft of this ruleset, unless its file has changed since. It may have faults to mend."""
     if ruleset is None:
         return Given()
     name, readings = split_readings(ruleset)
     if is_path(name):
         origin = os.path.abspath(os.path.expanduser(name))
-        text, paths = _read(origin, monitor), _lineage(origin, monitor.without_warnings())
+        text, paths = _read(origin), _lineage(origin)
     else:
         origin, text, paths = name, _shipped_text(name), ()
     version = Version(text=text, readings=readings)
@@ -56,8 +55,8 @@ def from_catalogue(name: str, drafts: Drafts, given: Given) -> Draft:
     return draft
 
 
-def from_upload(name: str, data: bytes, given: Given, monitor: Monitor) -> Draft:
-    return new_draft(name, Version(text=_decoded(data, file_name(name), monitor)), given.folder)
+def from_upload(name: str, data: bytes, given: Given) -> Draft:
+    return new_draft(name, Version(text=_decoded(data, file_name(name))), given.folder)
 
 
 def new_draft(name: str, version: Version, folder: str | None, origin: str | None = None) -> Draft:
@@ -79,30 +78,30 @@ def _shipped_text(name: str) -> str:
     return files("goose_markov.rules").joinpath("shipped", f"{name}.toml").read_text("utf-8")
 
 
-def _read(path: str, monitor: Monitor) -> str:
+def _read(path: str) -> str:
     try:
         with Path(path).open("rb") as stream:
-            return _decoded(stream.read(MAX_BYTES + 1), path, monitor)
+            return _decoded(stream.read(MAX_BYTES + 1), path)
     except OSError as error:
         raise RulesetError(f"cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def _decoded(data: bytes, label: str, monitor: Monitor) -> str:
+def _decoded(data: bytes, label: str) -> str:
     if len(data) > MAX_BYTES:
         raise RulesetError(f"{label} is past the limit of 1 MB for a ruleset file.")
     try:
-        return decode(data, label, monitor.warn)
+        return decode(data)
     except UnicodeError:
         raise RulesetError(f"{label} is not text in a known encoding. Save it as UTF-8.") from None
 
 
-def _lineage(path: str, monitor: Monitor) -> tuple[str, ...]:
+def _lineage(path: str) -> tuple[str, ...]:
     """A file and those that it extends, spelt as `read_posted` will see them. A fault is left for the page to show."""
     found: list[str] = []
     while path not in found:
         found.append(path)
         try:
-            parent = parse_toml(_read(path, monitor), path).get("extends")
+            parent = parse_toml(_read(path), path).get("extends")
         except (GooseError, ValueError):
             break
         if isinstance(parent, str) and is_path(parent):

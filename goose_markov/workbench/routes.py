@@ -23,7 +23,6 @@ from goose_markov.errors import GooseError
 from goose_markov.rules.forms import forms
 from goose_markov.rules.loading.documents import shipped_names
 from goose_markov.rules.model import MAX_PLAYERS
-from goose_markov.runtime.monitor import Monitor
 from goose_markov.workbench import opening
 from goose_markov.workbench.drafts import Draft, Drafts, new_id
 from goose_markov.workbench.guards import GUARDS, MAX_REQUEST_BYTES, PRODUCT_POLICY
@@ -84,10 +83,8 @@ class Workbench:
         return _shown(self.drafts.save(opening.from_catalogue(request.path_params["name"], self.drafts, self.given)))
 
     async def upload(self, request: Request) -> Response:
-        warnings: list[str] = []
         name, data = request.query_params.get("name", ""), await request.body()
-        draft = opening.from_upload(name, data, self.given, Monitor(on_warning=warnings.append))
-        return _shown(self.drafts.save(draft), " ".join(warnings))
+        return _shown(self.drafts.save(opening.from_upload(name, data, self.given)))
 
     async def discard(self, request: Request) -> Response:
         self.drafts.discard(request.path_params["id"])

@@ -62,7 +62,6 @@ FILES = {
 
 @pytest.mark.parametrize("form", FILES)
 @pytest.mark.parametrize("block", [1, 30, 2**20])
-@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 def test_every_form_of_file_means_the_same(write, monkeypatch, form, block):
     monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
     assert meaning(write(FILES[form], "games.txt")) == MEANING

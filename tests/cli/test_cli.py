@@ -1,15 +1,19 @@
 """The program as a whole, and `analyze`, `show` and `rulesets`."""
 
+import errno
 import json
 import os
 import re
 import signal
 import subprocess
 import sys
+import time
+from pathlib import Path
 
 import pytest
 
 import goose_markov as gm
+from goose_markov.cli import streams
 from goose_markov.cli.app import COMMANDS
 
 
@@ -170,9 +174,21 @@ def test_completion_offers_the_rulesets(process):
     assert process(env=words).stdout.split() == ["laurie"]
 
 
-def test_an_ascii_terminal(process):
-    result = process("show", "oca", env={"PYTHONIOENCODING": "ascii"})
-    assert (result.returncode, "C\\xe1rcel" in result.stdout) == (0, True)
+def test_redirected_output_is_utf_8_whatever_the_code_page(process):
+    line = ["sweep", "laurie", "--players", 1, "--vary", "squares.6.name=Brücke→", "--csv"]
+    assert "Brücke→" in process(*line, env={"PYTHONIOENCODING": "cp1252"}, encoding="utf-8").stdout
+
+
+def test_bold_is_written_by_typer_which_knows_the_console_of_windows(cli, monkeypatch):
+    written = []
+    monkeypatch.setattr("typer.echo", lambda text, file: written.append(text))
+    assert (cli("show", "laurie").stdout, "Golden Goose" in written[0]) == ("", True)
+
+
+def test_a_closed_pipe_as_windows_reports_it(tmp_path, capsys):
+    with (tmp_path / "pipe").open("w") as pipe, pytest.raises(SystemExit, match="141"):
+        streams._Results(pipe)._fail(OSError(errno.EINVAL, "Invalid argument"))
+    assert capsys.readouterr().err == ""
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
@@ -185,6 +201,28 @@ class TestProcess:
         env = os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}
         subprocess.run([*self.COMMAND, "show", "ganzenbord"], stdout=terminal, env=env, check=True)
         assert (b"\x1b[" in os.read(reader, 1000)) == bold
+
+    def test_an_ascii_terminal(self):
+        reader, terminal = os.openpty()
+        env = os.environ | {"PYTHONIOENCODING": "ascii"}
+        subprocess.run([*self.COMMAND, "show", "kata", "--set", "title=Cárcel"], stdout=terminal, env=env, check=True)
+        assert b"C\\xe1rcel" in os.read(reader, 1000)
+
+    def test_sigterm_leaves_no_temporary_file(self, write):
+        out = write("old", "games.csv")
+        with subprocess.Popen([*self.COMMAND, "simulate", "laurie", "--games", str(10**9), "--out", out]) as run:
+            while run.poll() is None and not any(each.stat().st_size > 1000 for each in out.parent.iterdir()):
+                time.sleep(0.05)
+            run.terminate()
+        assert (run.returncode, os.listdir(out.parent), out.read_text()) == (143, ["games.csv"], "old")
+
+    def test_dev_py_lets_its_child_finish_after_ctrl_c_as_on_windows(self):
+        child = "import os, signal, time; os.kill(os.getppid(), signal.SIGINT); time.sleep(1); print('saved')"
+        script = f"import dev, os, sys; dev.PYTHON, os.name = sys.executable, 'nt'; dev.run('-c', {child!r})"
+        default = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
+        root = Path(gm.__file__).parents[1]
+        done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, preexec_fn=default)
+        assert (done.returncode, done.stdout) == (0, b"saved\n")
 
     def test_a_closed_pipe_is_no_error_message(self):
         reader, writer = os.pipe()

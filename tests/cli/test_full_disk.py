@@ -45,7 +45,6 @@ def test_a_full_device_named_by_out(cli, line):
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_disk_that_fills_part_way_through_the_last_write(tmp_path, unbuffered):
     line = ["simulate", "laurie", "--games", 300, "--out", "-"]
-    assert shell('"$@"', *line)[0] == 0  # the kernels' cache cannot be written under the limit
     status, messages = shell(f'ulimit -f 1; "$@" > "{tmp_path}/games.csv"', *line, unbuffered=unbuffered)
     assert (status, "File too large" in messages) == (2, True)
 

@@ -1,10 +1,11 @@
-"""No output, and no file beside an output, takes the place of a ruleset that was read."""
+"""No output, and no file beside an output, takes the place of a ruleset that somebody wrote."""
 
 import os
 import shutil
 from pathlib import Path
 
 import pytest
+from every_command import command_lines
 
 import goose_markov as gm
 from goose_markov.rules.loading import documents
@@ -85,7 +86,39 @@ def test_a_shipped_ruleset_is_kept(cli, tmp_path, monkeypatch):
     assert REFUSAL in cli("export", "laurie", "--format", "dot", "--out", "shipped/laurie.toml").stderr
 
 
-def test_a_copy_of_the_input_may_be_replaced(cli, write):
-    copy = write(BOARD, "copy.toml")
-    assert cli("simulate", write(BOARD), "--games", 5, "--out", copy).exit_code == 0
-    assert copy.read_text().startswith("outcome,")
+def test_force_does_not_let_an_output_replace_the_input(cli, write):
+    board = write(BOARD)
+    assert REFUSAL in cli("simulate", board, "--out", board, "--force").stderr
+
+
+def test_every_output_replaces_its_like_but_a_ruleset_only_by_force(cli, write, tmp_path):
+    lines = [line for line in command_lines(write(BOARD), tmp_path) if "--out" in line]
+    for line in [*lines, ["sweep", "board.toml", *COMMANDS["sweep"], "--out", tmp_path / "grid.csv"]]:
+        out = line[line.index("--out") + 1]
+        out.write_text("# Mine\n" + BOARD)
+        refused = cli(*line)
+        assert (refused.exit_code, "--force" in refused.stderr, out.read_text()) == (2, True, "# Mine\n" + BOARD), line
+        assert [cli(*line, "--force").exit_code, cli(*line).exit_code] == [0, 0], line
+
+
+@pytest.mark.parametrize(
+    "content",
+    [BOARD, 'extends = "laurie"', 'title = "Only begun', "oops\n[squares]\n", BOARD.encode("utf-16"), b"goal = 6\r\n"],
+)
+def test_a_ruleset_is_kept_whatever_its_state(write, content):
+    mine = write(content, "mine.toml")
+    with pytest.raises(gm.GooseError, match="holds a ruleset"):
+        gm.simulate("laurie", games=5).to_csv(mine)
+
+
+@pytest.mark.parametrize("command", ["simulate", "export"])
+def test_another_output_is_replaced_though_it_is_named_like_a_ruleset(cli, command):
+    assert [cli(command, "laurie", *COMMANDS[command], "--out", "out.toml").exit_code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("edit", [("Redesign", "My design"), ("goal = 6", "goal = 6 # Short is best")])
+def test_a_redesign_is_replaced_only_until_it_is_edited(cli, write, edit):
+    line, new = ["design", write(BOARD), "--want", "turns>=1", "--out", "new.toml"], Path("new.toml")
+    assert [cli(*line).exit_code for _ in range(2)] == [0, 0]
+    new.write_text(edited := new.read_text().replace(*edit))
+    assert (cli(*line).exit_code, new.read_text()) == (2, edited)

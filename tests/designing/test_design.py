@@ -219,7 +219,7 @@ def test_a_changed_board_of_any_keys_keeps_its_character_and_its_file_says_the_s
             s.name for s in rules.squares.values() if s.name
         )
     board, cell = boards[-1]
-    assert resolve(tomllib.loads(as_file(board, {}))).hash == board.hash
+    assert resolve(tomllib.loads(as_file(board, {}, {}))).hash == board.hash
     assert changes_in_words(rules, board, cell) or board.hash == rules.hash
 
 
@@ -323,3 +323,30 @@ def test_the_input_is_never_written_over(cli, write, monkeypatch):
 def test_the_library_refuses_what_is_no_brief(options):
     with pytest.raises(gm.GooseError):
         gm.design(BOARD, **{"wants": ["turns<=9"]} | options)
+
+
+def test_a_square_moves_with_its_reading_and_its_comments(write):
+    text = LANE.replace("wait = 2 }", "wait = 2 }  # Granny's rule").replace('"Oak" }', '"Oak" }  # by the gate')
+    rules = gm.load(write(text), readings={"inn": "one"})
+    moved = gm.sweep(rules, {"squares.6.at": [2]}, workers=1).rows[0].result.length.turns.value
+    result = design(f"turns={moved - 1e-4:.5f}..{moved + 1e-4:.5f}", rules=rules, vary={"squares.6.at": [2]})
+    assert (result.rules.squares[2].name, result.rules.squares[2].wait) == ("Inn", 1)
+    assert "# Granny's rule\n2 = {" in result.toml and "# by the gate\n6 = {" in result.toml
+
+
+@pytest.mark.parametrize("want", ["deadlock<=5", "seat_gap=0..2", "idle<=150%", "comeback>=30", "turns<=50%"])
+def test_a_share_above_1_is_refused_and_so_is_a_percentage_of_anything_else(want):
+    with pytest.raises(gm.GooseError, match="share"):
+        design(want)
+
+
+def test_the_claim_to_meet_the_brief_is_tied_to_the_hash(cli, write, tmp_path):
+    def shown(text, *options):
+        board = write(text, "new.toml")
+        cli("show", board, *options, "--out", tmp_path / "game.html")
+        return " ".join(cli("show", board, *options).stdout.split()), (tmp_path / "game.html").read_text("utf-8")
+
+    text = design("deadlock=0").toml
+    assert all("This board meets it" in each for each in shown(text.replace("Inn", "Tavern")))
+    for each in (*shown(text.replace("wait = 2", 'wait = "relief"')), *shown(text, "--set", "goal=13")):
+        assert "meets it" not in each and "The rules have changed since the search" in each

@@ -88,3 +88,28 @@ print(outer(), len(outer.stats.cache_hits))
     assert [run(program), run(program)] == [["1", "0"], ["1", "1"]]
     write("N = 22", "pond/numbers.py")
     assert run(program) == ["22", "0"]
+
+
+CACHED = "from goose_markov.runtime.jit import kernel\n@kernel\ndef seven(): return 7"
+
+
+def calling_the_kernel(folder):
+    return f"import sys; sys.path.append({str(folder)!r})\nfrom pond import seven\nprint(seven(), len(seven.stats.cache_hits))"
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_cache_file_that_is_cut_short_is_made_again(write, tmp_path, pattern):
+    write(CACHED, "pond.py")
+    program, cache = calling_the_kernel(tmp_path), {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    run(program, **cache)
+    (file,) = tmp_path.rglob(pattern)
+    file.write_bytes(file.read_bytes()[:40])
+    assert [run(program, **cache), run(program, **cache)] == [["7", "0"], ["7", "1"]]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+def test_a_cache_on_a_full_disk(write, tmp_path):
+    write(CACHED, "pond.py")
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
+    assert run(full + calling_the_kernel(tmp_path), NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["7", "0"]
+    assert not list(tmp_path.rglob("*.nbi"))

@@ -156,6 +156,7 @@ def test_an_interrupted_sweep_goes_on_from_its_journal(release):
 @pytest.mark.parametrize("release", RELEASES[1:])
 def test_a_stored_redesign_loads(release):
     assert gm.load("designed.toml").hash == stored("design", release)["new_hash"]
+    assert "This board meets it" not in str(gm.load("designed.toml", ante=2))
 
 
 @pytest.mark.parametrize("release", RELEASES[1:])

@@ -24,7 +24,6 @@ def test_defaults_and_exact_amounts(write):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
-@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_files_as_people_save_them(write, encoding, newline):
     assert gm.load(write(BOARD.replace("\n", newline).encode(encoding))) == gm.load(write(BOARD))

@@ -12,7 +12,9 @@ from goose_markov.support import files
 def test_a_private_file_stays_private_when_it_is_replaced(write):
     path = write("old", "out.txt")
     path.chmod(0o600)
-    files.write_text(path, "new")
+    with files.replacing(path) as stream:
+        stream.write("new")
+        assert [each.stat().st_mode & 0o777 for each in path.parent.iterdir()] == [0o600, 0o600]
     assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 import goose_markov as gm
+from goose_markov.rules.edits import Editor
 from goose_markov.rules.loading.documents import comments_in
+from goose_markov.rules.loading.squares_in_text import comments_by_square
 from goose_markov.workbench.messages import Clear, Enter, Exchange, Row, Source, Tick
 from goose_markov.workbench.tasks.boards import rules_of
 from goose_markov.workbench.tasks.editing import edited, with_readings_written_in
@@ -78,6 +80,56 @@ def test_squares_change_places_with_their_keys_and_their_geese():
     assert "3" not in table["squares"]
 
 
+def exchange(square, other):
+    return Exchange(action="exchange", square=square, other=other)
+
+
+@pytest.mark.parametrize(("one", "other"), [(3, 12), (12, 15), (15, 4)])
+def test_comments_stay_with_their_squares(one, other):
+    before, moves = comments_by_square(POND), {one: other, other: one}
+    assert before == {3: ["# The bridge is certain.", "# rule 3"], 12: ["# rule 4"], 15: ["# rule 5"]}
+    text = after(POND, exchange(one, other))
+    assert comments_by_square(text) == {moves.get(square, square): said for square, said in before.items()}
+    assert after(text, exchange(one, other)) == POND
+
+
+@pytest.mark.parametrize("is_inherited", [False, True])
+@pytest.mark.parametrize(
+    ("name", "square", "to"),
+    [
+        *(("laurie", square, square + 3) for square in (52, 31, 14)),
+        *(("marca-stella-1970", square, square - 4) for square in (33, 89)),
+        ("oca", 12, 13),
+        ("gioco-dell-oca", 6, 7),
+    ],
+)
+def test_a_square_moves_under_every_reading_as_it_does_in_a_sweep(name, square, to, is_inherited):
+    text = f'extends = "{name}"\n' if is_inherited else (SHIPPED / f"{name}.toml").read_text("utf-8")
+    moved = after(text, exchange(square, to))
+    for doubt, reading in gm.load(name).readings.items():
+        for choice in reading.choices:
+            swept = Editor(gm.load(name, readings={doubt: choice})).applied({f"squares.{square}.at": to})
+            rules = rules_of(source(moved, **{doubt: choice}))
+            assert rules.hash == swept.hash, (doubt, choice)
+            assert not any(each.overwritten for each in rules.readings.values())
+
+
+def test_a_chosen_reading_goes_with_its_square():
+    laurie = (SHIPPED / "laurie.toml").read_text("utf-8")
+    text = after(laurie, exchange(52, 53), exchange(31, 33), exchange(5, 7))
+    rules = rules_of(source(text, relief="in-place", well="miss-one", geese="twelve"))
+    assert (rules.squares[53].meeting.rule, rules.squares[33].wait, rules.geese.squares[0]) == ("relieve", 1, 7)
+    assert not {31, 52} & rules.squares.keys()
+
+
+def test_a_square_that_is_made_plain_is_so_under_every_reading():
+    text = after((SHIPPED / "laurie.toml").read_text("utf-8"), *(Clear(action="clear", square=n) for n in (31, 5)))
+    rules = rules_of(source(text, well="miss-one", geese="twelve"))
+    assert 31 not in rules.squares and 5 not in rules.geese.squares
+    oca = after((SHIPPED / "oca.toml").read_text("utf-8"), Clear(action="clear", square=12))
+    assert 12 not in rules_of(source(oca, bridge="forward-only")).squares
+
+
 def test_rows_are_added_filled_and_removed():
     add = Row(action="add-row", path=["squares", "4", "draw"])
     text = after(POND, add, add, enter([*add.path, 1, "goto"], "8"))
@@ -118,7 +170,7 @@ def test_a_square_takes_none_of_the_inherited_keys_of_the_one_whose_place_it_tak
 
 
 def test_an_inherited_list_is_not_doubled():
-    assert rules_of(source(after('extends = "oca"\n', enter("gaps", "One.\nTwo.")))).gaps == ("One.", "Two.")
+    assert rules_of(source(after('extends = "old-dutch"\n', enter("gaps", "One.\nTwo.")))).gaps == ("One.", "Two.")
 
 
 def test_a_key_whose_place_is_taken_is_refused():

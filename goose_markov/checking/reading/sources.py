@@ -1,6 +1,5 @@
 """From a file, a stream, a data frame, a dict of columns or a list of rows to a table of cells."""
 
-import codecs
 import json
 import os
 import re
@@ -70,7 +69,7 @@ def _content(source: Any) -> tuple[bytes, str]:
 
 
 def _from_file(data: bytes, label: str, headers: Headers, monitor: Monitor) -> RawTable:
-    data = _plain_utf8(data, label, monitor)
+    data = _plain_utf8(data, label)
     if data.isspace():
         raise GooseError(f"{label} is empty. Give a file with a header, and one row a game.")
     if _BARE_LIST.match(data) and data.rstrip().endswith(b"]"):  # and not a title such as [2024] Games
@@ -81,14 +80,16 @@ def _from_file(data: bytes, label: str, headers: Headers, monitor: Monitor) -> R
     return DelimitedFile(data, label, headers).read(monitor)
 
 
-def _plain_utf8(data: bytes, label: str, monitor: Monitor) -> bytes:
-    """Without a byte order mark, and with every line ended by a line feed."""
-    kind = next((kind for mark, kind in _NOT_TEXT.items() if data.startswith(mark)), "not text")
-    refusal = GooseError(f"{label} is {kind}. Save the games as CSV or JSON Lines.")
-    try:  # rows may have been added to a marked file in another encoding
-        data = decode(data.removeprefix(codecs.BOM_UTF8), label, monitor.warn).encode()
+def _plain_utf8(data: bytes, label: str) -> bytes:
+    """With every line ended by a line feed."""
+    remedy = "Save the games as CSV or JSON Lines."
+    for start, kind in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise GooseError(f"{label} is {kind}. {remedy}")
+    try:
+        data = decode(data).encode()
     except UnicodeError:
-        raise refusal from None
+        raise GooseError(f"{label} is not text. {remedy}") from None
     data = data.removesuffix(b"\x1a")  # the end of a file in DOS
     return data if data.endswith(b"\n") else data + b"\n"
 

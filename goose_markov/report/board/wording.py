@@ -42,7 +42,7 @@ def wording_of(rules: Ruleset) -> Wording:
         small_print.append(f"Based on: {rules.based_on}")
     choices = in_force(replace(rules, gaps=()))  # the gaps have a heading of their own
     small_print += [block.text for block in choices if isinstance(block, Paragraph)]
-    notes = [Entry("", rules.notes)] if rules.notes else []
+    notes = [Entry("", rules.full_notes)] if rules.full_notes else []
     if rules.assumed:
         notes.append(Entry("Assumed.", " ".join(rules.assumed)))
     return Wording(title, subtitle, general, squares, rules.gaps, notes, small_print)

@@ -11,6 +11,7 @@ from goose_markov.errors import GooseError
 from goose_markov.report.document import Report
 from goose_markov.report.formats.html import as_page
 from goose_markov.report.formats.markdown import as_markdown_page
+from goose_markov.rules.loading.outputs import require_output
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.csv_text import as_csv
 from goose_markov.support.files import protect_inputs, replacing, require_writable, write_text
@@ -23,12 +24,12 @@ _FORMATS = {".html": "html", ".htm": "html", ".md": "markdown", ".markdown": "ma
 _PANEL_FILE = re.compile(r"(lead|board|length|over|seats|nets|stakes|(readings|gap)-(turns|pot))-[0-9]+\.svg")
 
 
-def check_path(path: str | os.PathLike[str], rulesets: Iterable["ComparedRuleset"]) -> Path:
+def check_path(path: str | os.PathLike[str], rulesets: Iterable["ComparedRuleset"], force: bool) -> Path:
     """Refuse, before any work is done, a path of no known format, or one that cannot or must not be written."""
     if not isinstance(path, str | os.PathLike):
         raise GooseError(f"path = {path!r}: give the name of a file, such as report.html.")
     inputs = [file for ruleset in rulesets for file in ruleset.files]
-    target = require_writable(path, inputs)
+    target = require_output(path, inputs, force)
     if target.suffix.lower() not in _FORMATS:
         raise GooseError(f"cannot tell the format of {target}. End its name in .html, .md, .csv or .json.")
     folder = figures_folder(target)
@@ -47,8 +48,8 @@ def figures_folder(target: Path) -> Path:
     return target.with_name(f"{target.stem}-figures")
 
 
-def save(comparison: "Comparison", path: str | os.PathLike[str], monitor: Monitor) -> None:
-    target = check_path(path, comparison._rulesets)
+def save(comparison: "Comparison", path: str | os.PathLike[str], force: bool, monitor: Monitor) -> None:
+    target = check_path(path, comparison._rulesets, force)
     kind = _FORMATS[target.suffix.lower()]
     if kind == "markdown":
         with monitor.stage("Writing the report") as stage:

@@ -39,7 +39,7 @@ def _source(game: Game) -> Iterator[Block]:
     ruleset, rules = game.ruleset, game.ruleset.rules
     facts = {"Title": ruleset.title if ruleset.title != game.name else None}
     if rules:
-        facts |= {"Source": "None is given.", **origin(rules), "Notes": rules.notes}
+        facts |= {"Source": "None is given.", **origin(rules), "Notes": rules.full_notes}
         facts |= {"Assumed": " ".join(rules.assumed), "Gaps": " ".join(rules.gaps)}
         facts["Changes"] = " ".join(override_options(rules.overrides))
         facts["Ruleset"] = f"{ruleset.label}, with the fingerprint {rules.hash[:HASH_DIGITS]}"

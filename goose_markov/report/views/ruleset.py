@@ -13,8 +13,8 @@ def blocks(rules: Ruleset) -> list[Block]:
     found: list[Block] = [Heading(rules.title, 1)]
     if facts := origin(rules):
         found.append(Bullets([f"{term}: {text}" for term, text in facts.items()]))
-    if rules.notes:
-        found.append(Paragraph(rules.notes))
+    if rules.full_notes:
+        found.append(Paragraph(rules.full_notes))
     found.append(Bullets(list(general_rules(rules).values())))
     if rows := square_rows(rules):
         found.append(Table(["Square", "Name", "Effect"], rows, "rl"))

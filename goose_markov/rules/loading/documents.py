@@ -98,12 +98,16 @@ def check_unset(keys: Any, table: Table, origin: str, faults: Faults) -> None:
 
 
 def overwritten_readings(readings: Table, before: Table, after: Table) -> frozenset[str]:
-    """The readings that decide a key whose value differs between two tables. What only describes a ruleset is none."""
+    """The readings that decide a key whose value differs between two tables. What only describes a ruleset is none.
+
+    A choice that differs between them too was written for the new table, as when it has moved with its square.
+    """
     changed = _changed(before, after) - {name for name, key in keys_of(Ruleset).items() if key.inherited != "yes"}
     return frozenset(
         name
         for name, reading in readings.items()
-        for patch in reading.get("choices", {}).values()
+        for choice, patch in reading.get("choices", {}).items()
+        if get(before, ("readings", name, "choices", choice)) == get(after, ("readings", name, "choices", choice))
         if (changed & patch.keys() or patch.get("unset")) and None not in patch.get("unset", ())
         if any(key[0] in changed and get(before, key) != get(after, key) for key in touched(patch) if key)
     )
@@ -122,23 +126,24 @@ def _read_file(name: str | Path, folder: Path, heirs: dict[str, str], faults: Fa
     else:
         remedy = f"{suggest(name, shipped_names())} A file's path must hold a / or end in .toml."
         raise RulesetError(f"{context}no shipped ruleset is called '{shorten(name)}'. {remedy}")
-    table = parse_toml(_read_text(path, label, context, faults), label)
+    text = _read_text(path, label, context)
+    table = parse_toml(text, label)
     identity = os.path.realpath(path)
     if identity in heirs:
         raise RulesetError(f"{context}this makes a cycle: {' -> '.join([*heirs.values(), label])}. Remove one link.")
     if len(heirs) > MAX_EXTENDS:
         raise RulesetError(f"{context}extends is past the limit of {MAX_EXTENDS} deep. Merge some of the files.")
     document = _extended(table, label, path.parent, {**heirs, identity: label}, faults)
-    return replace(document, files=(*document.files, identity))
+    return replace(document, files=(*document.files, identity), texts=(*document.texts, text))
 
 
-def _read_text(path: Path, label: str, context: str, faults: Faults) -> str:
+def _read_text(path: Path, label: str, context: str) -> str:
     try:
         with path.open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise RulesetError(f"{context}{label} is past the limit of 1 MB for a ruleset file.")
-        return decode(data, label, faults.warn)
+        return decode(data)
     except UnicodeError:
         raise RulesetError(f"{context}{label} is not text in a known encoding. Save it as UTF-8.") from None
     except (OSError, ValueError) as error:

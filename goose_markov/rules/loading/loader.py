@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -23,6 +24,9 @@ from goose_markov.support.text import shorten, suggest
 RulesLike = Ruleset | str | os.PathLike[str] | Mapping[str, Any]
 Amount = int | float | str | Fraction
 
+_QUICK_GOAL = 1_000
+"""A board up to this length is checked at once."""
+
 
 def load(
     ruleset: RulesLike | Document,
@@ -38,13 +42,12 @@ def load(
 
     `ruleset` is a shipped name or a path, either with readings as in `laurie@overshoot=bounce`; a dict in the
     shape of a file; or a loaded ruleset, whose own readings and overrides stay in force unless these replace them.
-    Raises RulesetError, with every fault found. `monitor` receives the warning about a file that is not Unicode.
+    Raises RulesetError, with every fault found. `monitor` is told of the check, which is slow on a long board.
     """
-    rules = resolve(
-        ruleset, readings=readings, overrides=overrides, unset=unset, ante=ante, fine_scale=fine_scale, monitor=monitor
-    )
+    rules = resolve(ruleset, readings=readings, overrides=overrides, unset=unset, ante=ante, fine_scale=fine_scale)
     if rules is not ruleset:
-        refuse(rules, refusable_walks(rules))
+        with monitor.stage("Checking that every walk ends") if rules.goal > _QUICK_GOAL else nullcontext():
+            refuse(rules, refusable_walks(rules))
     return rules
 
 
@@ -56,10 +59,9 @@ def resolve(
     unset: Iterable[str] = (),
     ante: Amount | None = None,
     fine_scale: Amount | None = None,
-    monitor: Monitor = SILENT,
 ) -> Ruleset:
     """`load`, without refusing a walk that never comes to rest."""
-    faults = Faults(monitor)
+    faults = Faults()
     chosen = {name: str(choice) for name, choice in _mapping("readings", readings).items()}
     changes = _overrides(_mapping("overrides", overrides), unset, ante, fine_scale, faults)
     if isinstance(ruleset, Ruleset):
@@ -69,7 +71,7 @@ def resolve(
         chosen = {name: reading.chosen for name, reading in ruleset.readings.items()} | chosen
         table = document.table
         if changes.unset and ruleset.overrides.set:  # any fault of the readings is found again, and told, below
-            table = _with_readings(document, _doubts(document, chosen, Faults(SILENT)), chosen, Faults(SILENT)).table
+            table = _with_readings(document, _doubts(document, chosen, Faults()), chosen, Faults()).table
         changes = _stacked(ruleset.overrides, changes, table)
     elif isinstance(ruleset, Document):
         document = ruleset

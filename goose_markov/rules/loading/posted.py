@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 
 from goose_markov.errors import RulesetError
 from goose_markov.rules.loading.documents import MAX_BYTES, is_path, parse_toml, read_document
@@ -31,7 +32,7 @@ def read_posted(text: str, label: str, folder: str | None, allowed: Collection[s
     faults = Faults()
     document = read_document(table, faults, label)
     faults.raise_any()
-    return document
+    return replace(document, texts=(*document.texts, text))
 
 
 def _at_home(path: str) -> str:

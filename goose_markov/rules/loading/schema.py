@@ -11,7 +11,6 @@ from goose_markov.rules.keys import Key, keys_of
 from goose_markov.rules.model import Ruleset
 from goose_markov.rules.patch import Document, KeyPath, Table, dotted, spell
 from goose_markov.rules.values import Each, ListOf
-from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.support.text import shorten, suggest
 
 FORMAT = 1
@@ -19,10 +18,9 @@ MAX_FAULTS = 200
 
 
 class Faults:
-    """The faults found so far, each with its file, key and value. What deserves only a warning goes to `warn`."""
+    """The faults found so far, each with its file, key and value."""
 
-    def __init__(self, monitor: Monitor = SILENT) -> None:
-        self.warn = monitor.warn
+    def __init__(self) -> None:
         self.messages: list[str] = []
 
     def add(self, origin: str, key: KeyPath, value: Any, problem: str) -> None:

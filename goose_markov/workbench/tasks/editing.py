@@ -1,11 +1,15 @@
 """What an edit in a form or on the picture does to the ruleset's text."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any, assert_never
 
 from goose_markov.errors import GooseError
+from goose_markov.rules.character import is_within
+from goose_markov.rules.edits import differences, renumber
 from goose_markov.rules.forms import FieldPath, forms, typed_value
-from goose_markov.rules.patch import Table, get, leaves, split
+from goose_markov.rules.loading.squares_in_text import renumbered_text
+from goose_markov.rules.patch import Table, choice_patches, get, leaves, split
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.workbench.messages import Clear, Edit, Enter, Event, Exchange, Row, Source, Task, Tick
 from goose_markov.workbench.tasks.boards import document_of, rules_of
@@ -35,10 +39,7 @@ def edited(source: Source, change: Edit) -> str:
         case Exchange():
             _exchange(file, change.square, change.other)
         case Clear():
-            file.put(_square(change.square), None)
-            for each in forms().square_lists:
-                if change.square in (listed := file.list_at(each.path)):
-                    file.put(each.path, [square for square in listed if square != change.square])
+            _clear(file, change.square)
         case _:
             assert_never(change)
     return file.toml.text
@@ -68,8 +69,16 @@ class _File:
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self.toml = TomlText(source.text, source.name)
+        self.replace_text(source.text)
+
+    def replace_text(self, text: str) -> None:
+        self.toml = TomlText(text, self._source.name)
         self.table = self._merged()
+
+    def become(self, wanted: Table) -> None:
+        """Make `table` equal to another. Keys are removed last, since that could drop a heading that is needed."""
+        for path, value in sorted(differences(self.table, wanted), key=lambda change: change[1] is None):
+            self.put(path, value)
 
     def list_at(self, path: FieldPath) -> list[Any]:
         found = at(self.table, path)
@@ -98,13 +107,27 @@ def _square(number: int) -> FieldPath:
 
 
 def _exchange(file: _File, one: int, other: int) -> None:
-    keys = {one: at(file.table, _square(other)), other: at(file.table, _square(one))}
-    for number in sorted(keys, key=lambda number: keys[number] is None):  # removing first could drop the heading
-        file.put(_square(number), keys[number])
-    for each in forms().square_lists:
-        listed = file.list_at(each.path)
-        if (one in listed) != (other in listed):
-            file.put(each.path, _in_order([other if n == one else one if n == other else n for n in listed]))
+    """The keys are renamed in the text, where their comments stay beside them. Lists and what is inherited follow."""
+    moves, wanted = {one: other, other: one}, deepcopy(file.table)
+    renumber(wanted, moves)
+    file.replace_text(renumbered_text(file.toml.text, moves))
+    file.become(wanted)
+
+
+def _clear(file: _File, number: int) -> None:
+    """Make a square plain under every reading."""
+    wanted, key = deepcopy(file.table), ".".join(map(str, _square(number)))
+    for patch in (wanted, *choice_patches(wanted)):
+        if at(patch, _square(number)) is not None:
+            del patch[forms().squares_key][str(number)]
+        for each in forms().square_lists:
+            if isinstance(listed := at(patch, each.path), list):
+                listed[:] = [square for square in listed if square != number]
+        if isinstance(unset := patch.get("unset"), list):
+            unset[:] = [gone for gone in unset if not is_within(str(gone), key)]
+        if patch is not wanted and all(value == {} for _, value in leaves(patch)):
+            patch["unset"] = []  # an empty table would go, and the choice with it
+    file.become(wanted)
 
 
 def _in_order(squares: list[Any]) -> list[Any]:
