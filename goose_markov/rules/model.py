@@ -492,9 +492,8 @@ class Ruleset(Tabular):
     def full_notes(self) -> str | None:
         """The notes, and for a redesign whether these are still the rules that met its brief."""
         if self.brief_met_by:
-            return (
-                f"{self.notes or ''} {_BRIEF_IS_MET if self.brief_met_by == self.hash else _BRIEF_IS_OUTDATED}".lstrip()
-            )
+            claim = _BRIEF_IS_MET if self.brief_met_by == self.hash else _BRIEF_IS_OUTDATED
+            return f"{self.notes or ''} {claim}".lstrip()
         if self.notes and self.notes.startswith("Made by goose-markov design"):  # 1.1 wrote the claim without a hash
             return self.notes.replace(_BRIEF_IS_MET, "The search met it, but the rules may have been edited since.")
         return self.notes

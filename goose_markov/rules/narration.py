@@ -20,7 +20,7 @@ from goose_markov.rules.program import (
     StopGeese,
     Trigger,
 )
-from goose_markov.support.text import plural
+from goose_markov.support.text import plural, self_contained
 
 _OPTIONAL_TOPICS = ("Ante", "Geese", "Opening")
 """A player need not be told that a game lacks these."""
@@ -43,7 +43,8 @@ def squares_by_effect(rules: Ruleset) -> dict[str, list[int]]:
 
 def names(rules: Ruleset) -> dict[int, str]:
     """Of every square that has one. A goose without a name of its own has that of the geese."""
-    return dict.fromkeys(rules.geese.squares, rules.geese.name) | describe.square_names(rules)
+    named = dict.fromkeys(rules.geese.squares, rules.geese.name) | describe.square_names(rules)
+    return {square: self_contained(name) for square, name in named.items()}
 
 
 def caption(action: Action, start: int) -> str:

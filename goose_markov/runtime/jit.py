@@ -36,7 +36,7 @@ def _compiled(function: Function, liberties: set[str]) -> Function:
     # its cache files after the function, so a name that changes with those other files keeps the cache fresh.
     root = Path(inspect.getfile(function)).parents[function.__module__.count(".")]
     function.__qualname__ = f"{function.__name__}_{_digest(root, function.__module__)}"
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=liberties)(function)
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", fastmath=liberties)(function)
     with suppress(RuntimeError):  # there is no folder to write to
         compiled._cache = _DispensableCache(function)  # `cache=True` sets this to Numba's own class
     return cast(Function, compiled)
@@ -47,13 +47,14 @@ class _DispensableCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         except Exception:  # unpickling a damaged file can raise nearly anything
-            return self._forget()
+            self._forget()
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         try:
-            super().save_overload(sig, data)
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
         except Exception:
             self._forget()
 

@@ -2,9 +2,11 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 
+LEFT_TO_RIGHT_MARK = "\u200e"
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -16,6 +18,15 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """`text` as one printable line."""
     return printable(" ".join(text.split()))
+
+
+def is_right_to_left(letter: str) -> bool:
+    return unicodedata.bidirectional(letter) in ("R", "AL")
+
+
+def self_contained(name: str) -> str:
+    """A name in Hebrew or Arabic would draw the number after it into its own direction, unless a mark ends it."""
+    return name + LEFT_TO_RIGHT_MARK if any(map(is_right_to_left, name)) else name
 
 
 def shorten(text: str, width: int = 60) -> str:

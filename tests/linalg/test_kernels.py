@@ -94,7 +94,8 @@ CACHED = "from goose_markov.runtime.jit import kernel\n@kernel\ndef seven(): ret
 
 
 def calling_the_kernel(folder):
-    return f"import sys; sys.path.append({str(folder)!r})\nfrom pond import seven\nprint(seven(), len(seven.stats.cache_hits))"
+    call = "from pond import seven; print(seven(), len(seven.stats.cache_hits))"
+    return f"import sys; sys.path.append({str(folder)!r}); {call}"
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])

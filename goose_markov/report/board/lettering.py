@@ -12,6 +12,7 @@ from goose_markov.report.board.drawing import Face
 from goose_markov.report.figures.svg import POINTS_AN_INCH
 from goose_markov.support.text import one_line
 
+FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _FILES = {"regular": "STIXGeneral.ttf", "bold": "STIXGeneralBol.ttf", "italic": "STIXGeneralItalic.ttf"}
 _MEASURED_SIZE, _FIXED_POINT = 100, 2**16
 _UNKNOWN_WIDTH = 0.62
@@ -23,10 +24,14 @@ def clean(text: str) -> str:
     return re.sub("[\ufffe\uffff]", "\ufffd", unicodedata.normalize("NFC", one_line(text)))
 
 
+def font_file(face: Face) -> Path:
+    return FONTS / _FILES[face]
+
+
 @cache
 def widths(face: Face) -> dict[str, float]:
     """In ems, of each letter that the type has."""
-    font = FT2Font(str(Path(matplotlib.get_data_path(), "fonts", "ttf", _FILES[face])))
+    font = FT2Font(str(font_file(face)))
     font.set_size(_MEASURED_SIZE, POINTS_AN_INCH)
     return {
         chr(code): font.load_glyph(glyph, LoadFlags.NO_HINTING).linearHoriAdvance / _FIXED_POINT / _MEASURED_SIZE

@@ -6,57 +6,47 @@ from collections.abc import Iterator, Sequence
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager, get_font
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
 from matplotlib.text import Text as TextArtist
 from matplotlib.transforms import Affine2D, Transform
 
 from goose_markov.report.board import lettering
 from goose_markov.report.board.drawing import Group, Item, Shape, Text
+from goose_markov.report.board.fonts import Typesetter
 from goose_markov.report.figures.svg import POINTS_AN_INCH
 from goose_markov.report.figures.symbols import as_path
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.text import shorten
 
 _DOTS_AN_INCH = 300
-_FAMILY = "STIXGeneral"
-_STAND_IN = "\ufffd"
 
 
 def pdf(pages: Sequence[Item], width: float, height: float, title: str, monitor: Monitor) -> bytes:
-    painter, stream = _Painter(pages, monitor), io.BytesIO()
+    painter, stream = _Painter(), io.BytesIO()
     with PdfPages(stream, metadata={"Title": lettering.clean(title), "CreationDate": None}) as document:
         for page in pages:
             figure = painter.figure(page, width, height)
             document.savefig(figure, bbox_inches=figure.bbox_inches, facecolor="white")
+    painter.warn(monitor)
     return stream.getvalue()
 
 
 def png(page: Item, width: float, height: float, monitor: Monitor) -> bytes:
-    figure, stream = _Painter([page], monitor).figure(page, width, height), io.BytesIO()
+    painter, stream = _Painter(), io.BytesIO()
+    figure = painter.figure(page, width, height)
     figure.savefig(stream, format="png", dpi=_DOTS_AN_INCH, bbox_inches=figure.bbox_inches, facecolor="white")
+    painter.warn(monitor)
     return stream.getvalue()
 
 
 class _Painter:
-    """A letter that our type lacks is taken from the first font on this machine that has it."""
+    def __init__(self) -> None:
+        self._typesetter = Typesetter()
 
-    def __init__(self, items: Sequence[Item], monitor: Monitor) -> None:
-        lacking = {
-            letter for text in _texts(items) for letter in text.words if letter not in lettering.widths(text.face)
-        }
-        self._families = [_FAMILY, "DejaVu Sans"]
-        for entry in sorted(fontManager.ttflist, key=lambda entry: (entry.name != "DejaVu Sans", entry.name)):
-            if lacking and entry.style == "normal" and entry.weight == 400 and not entry.name.startswith("Last Resort"):
-                font = get_font(entry.fname)
-                if found := {letter for letter in lacking if font.get_char_index(ord(letter))}:
-                    self._families.append(entry.name)
-                    lacking -= found
-        self._stand_ins = str.maketrans(dict.fromkeys(lacking, _STAND_IN))
-        if lacking:
-            letters = shorten(" ".join(sorted(lacking)), 40)
-            message = f"No font here has the letters {letters}, so they are left out. Install one, or print to .svg."
-            monitor.warn(message)
+    def warn(self, monitor: Monitor) -> None:
+        if letters := shorten(" ".join(sorted(self._typesetter.missing)), 40):
+            monitor.warn(f"No font here has the letters {letters}, so boxes stand in. Install one, or print to .svg.")
 
     def figure(self, item: Item, width: float, height: float) -> Figure:
         figure = Figure((width / POINTS_AN_INCH, height / POINTS_AN_INCH))
@@ -78,21 +68,13 @@ class _Painter:
                 patch.set(alpha=item.opacity, antialiased=True)
                 yield patch
             case Text():
-                text = TextArtist(item.x, item.y, item.words.translate(self._stand_ins), transform=transform)
-                text.set(fontfamily=self._families, fontsize=item.size * scale, color=item.colour, ha="left")
-                text.set(fontweight="bold" if item.face == "bold" else "normal", usetex=False, parse_math=False)
-                text.set(fontstyle="italic" if item.face == "italic" else "normal", va="baseline")
-                yield text
+                for run, file in self._typesetter.runs(item):
+                    font = FontProperties(fname=file, size=run.size * scale)
+                    text = TextArtist(run.x, run.y, run.words, transform=transform, fontproperties=font)
+                    text.set(color=run.colour, ha="left", va="baseline", usetex=False, parse_math=False)
+                    yield text
             case Group():
                 x, y, factor = item.placing
                 placed = Affine2D().scale(factor).translate(x, y) + transform
                 for inner in item.items:
                     yield from self._artists(inner, placed, scale * factor)
-
-
-def _texts(items: Sequence[Item]) -> Iterator[Text]:
-    for item in items:
-        if isinstance(item, Text):
-            yield item
-        elif isinstance(item, Group):
-            yield from _texts(item.items)

@@ -29,7 +29,9 @@ def ruleset(task: Task, monitor: Monitor) -> Iterator[Event]:
 
 def printed(task: Task, monitor: Monitor) -> Iterator[Event]:
     kind = task.options.format
-    yield _file(f"{stem(task.board)}-board", kind, printed_board(rules_of(task.board), kind, paper=task.options.paper))
+    yield _file(
+        f"{stem(task.board)}-board", kind, printed_board(rules_of(task.board), kind, task.options.paper, monitor)
+    )
 
 
 def game(task: Task, monitor: Monitor) -> Iterator[Event]:
