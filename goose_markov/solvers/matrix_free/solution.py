@@ -21,7 +21,7 @@ from goose_markov.linalg.ball import ONE, ZERO, Ball, Unsolved
 from goose_markov.linalg.rounding import rounded_up
 from goose_markov.linalg.vector_kernels import clear
 from goose_markov.rules.board import NONE
-from goose_markov.rules.ledger import Account
+from goose_markov.rules.ledger import NO_ENTRY, Account
 from goose_markov.rules.turn import Steps
 from goose_markov.runtime.monitor import Stage
 from goose_markov.solvers.matrix_free.flow import Flow, Passage, Proof, Tally
@@ -29,7 +29,7 @@ from goose_markov.solvers.matrix_free.operators import Step, WinCounter
 from goose_markov.solvers.matrix_free.reachability import Reachability
 from goose_markov.solvers.matrix_free.refinement import solve
 from goose_markov.solvers.totals import Total, Totals
-from goose_markov.support.arrays import BigInts, Flags, Floats
+from goose_markov.support.arrays import BigInts, Flags, Floats, ratios
 from goose_markov.support.numbers import in_units
 
 _USELESS_RESIDUAL = 1e-3
@@ -85,11 +85,6 @@ class TensorSolution:
             ),
             self._unless_infinite("throws", self._count(self._cells(THROW), self.drift)),
         ]
-        accounts = defaultdict[Account, Ball](lambda: ZERO)
-        for event, entry in enumerate(self.entries, FIRST_ENTRY):
-            for account, seats in entry.accounts(players):
-                made = self._count(self._cells(event, seats=seats), self.drift * self.peaks[event])
-                accounts[account] += made * entry.amount
 
         in_wins = None
         if self.by_ending and not all(win.is_zero for win in wins) and not (deadlock.is_zero and endless.is_zero):
@@ -108,7 +103,7 @@ class TensorSolution:
             endings=[*wins, deadlock, endless],
             length=length,
             length_in_wins=in_wins,
-            accounts={account: self._unless_infinite(account, total) for account, total in accounts.items()},
+            accounts={account: self._unless_infinite(account, total) for account, total in self._accounts().items()},
             pot_at_ending=pots,
             ante=self.operators.board.program.ante,
             longest=Fraction(self.longest),
@@ -118,6 +113,32 @@ class TensorSolution:
         """A bound on the mean sum of these amounts, which go by entry, in one step from any position."""
         return float(self.peaks[FIRST_ENTRY:] @ np.array(amounts, dtype=np.float64))
 
+    def _peak_by_place(self, amounts: list[Fraction]) -> float:
+        """The same bound, and far lower on a long board, where no one throw can reach every square that charges."""
+        board = self.operators.board
+        ledger, moves = board.ledger, board.moves
+        values = np.array([*amounts, 0], dtype=np.float64)  # the last is for NO_ENTRY
+        walks = values[ledger.of_outcome].sum(axis=1) + (self.players - 1) * values[ledger.with_each].sum(axis=(1, 2))
+        by_place = np.bincount(moves.place, ratios(moves.weight, board.total) * walks[moves.outcome])
+        at_meetings = np.setdiff1d(ledger.of_meeting, [NO_ENTRY])
+        meetings = self.peaks[FIRST_ENTRY + at_meetings] @ values[at_meetings]
+        return min(self._peak(amounts), rounded_up(float(by_place.max() + meetings)))
+
+    def _accounts(self) -> dict[Account, Ball]:
+        """The error of the visits counts once for each account, at the most that one step adds to it on average."""
+        sums, peaks = defaultdict[Account, Ball](lambda: ZERO), defaultdict[Account, float](float)
+        for event, entry in enumerate(self.entries, FIRST_ENTRY):
+            for account, seats in entry.accounts(self.players):
+                cells = self._cells(event, seats=seats)
+                sums[account] += self._count(cells, drift=0) * entry.amount
+                if self._is_possible(cells):
+                    peaks[account] += self.peaks[event] * float(entry.amount)
+        dearest = self._peak_by_place([entry.amount for entry in self.entries])
+        return {
+            account: total + Ball.of(0, rounded_up(self.drift * min(peaks[account], dearest)))
+            for account, total in sums.items()
+        }
+
     def _pot_by_ending(self, sign: int) -> list[Ball]:
         """What goes into the pot, or out of it. The two are solved apart, as no tensor may hold a negative mass."""
         board = self.operators.board
@@ -126,7 +147,8 @@ class TensorSolution:
             return [ZERO] * (self.players + 1)
         whole, unit = in_units(amounts)
         values = np.array(whole, dtype=np.int64 if max(whole) * board.total < 2**40 else object)
-        return self._by_ending(partial(self.operators.booked, values=values), unit, self._peak(amounts), "the winnings")
+        booked = partial(self.operators.booked, values=values)
+        return self._by_ending(booked, unit, self._peak_by_place(amounts), "the winnings")
 
     def _solve(
         self, right: Floats, target: float, label: str, tally: Callable[[Floats], Tally]
@@ -197,9 +219,13 @@ class TensorSolution:
         befalls = np.isin((movers + rows) % self.players, seats or range(self.players))
         return event, befalls if mover is None else befalls & (movers == mover)
 
+    def _is_possible(self, cells: tuple[int, Flags]) -> bool:
+        event, chosen = cells
+        return bool(self.reach.possible[:, event][chosen].any())
+
     def _count(self, cells: tuple[int, Flags], drift: float) -> Ball:
         event, chosen = cells
-        if not self.reach.possible[:, event][chosen].any():
+        if not self._is_possible(cells):
             return ZERO
         return self._leaving(self.counts[:, event][chosen].tolist(), drift + self.errors[:, event][chosen].sum())
 
