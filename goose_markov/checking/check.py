@@ -167,8 +167,8 @@ def _verdict(
         return verdict
     from goose_markov.checking.diagnosis.search import explain
 
-    explanations, tried = explain(observed, replace(expected, board=board), start, alpha, seed, monitor)
-    return replace(verdict, diagnosis=explanations, explanations_tried=tried)
+    explanations, tried, advice = explain(observed, replace(expected, board=board), start, alpha, seed, monitor)
+    return replace(verdict, diagnosis=explanations, explanations_tried=tried, advice=advice)
 
 
 def _seed(counts: SampleCounts) -> int:

@@ -74,6 +74,8 @@ class Verdict(Provenance, Recorded, Tabular):
     diagnosis: tuple[Explanation, ...] = ()
     """The explanations that fit, the best first."""
     explanations_tried: int = 0
+    advice: str | None = None
+    """Says so if the games cannot settle the cause, and which column would."""
     simulated_games: int | None = None
     """How many games of our own the simulated expectations come from."""
     notes: tuple[str, ...] = ()

@@ -151,3 +151,26 @@ def test_a_board_with_faulty_dice_keeps_its_first_throws():
     rules = {"goal": 9, "dice": [3], "opening": {"throws": [{"faces": [1], "goto": 8}], "when": "first-throw"}}
     games = gm.simulate(rules | {"dice": [4]}, games=3000, seed=1)
     assert cause(games, rules) == "the dice have one face too many"
+
+
+@pytest.mark.parametrize("columns", [["outcome"], ["outcome", "winner"]])
+def test_endings_alone_blame_no_seat_for_a_fault_that_all_seats_share(columns):
+    games = gm.simulate(gm.load("french-kings", overrides={"squares.58.goto": 30}), games=20_000, seed=1)
+    verdict = gm.check([{name: game[name] for name in columns} for game in games], "french-kings")
+    assert not verdict and "alone," not in str(verdict) and "A column turns" in verdict.advice
+
+
+def test_the_simpler_cause_is_preferred_and_one_seat_is_still_blamed_where_nothing_else_fits():
+    assert [each.text for each in gm.check_counts("laurie", wins=[5400, 4600]).diagnosis] == ["overshoot=win"]
+    assert gm.check_counts(EXACT_FINISH, wins=[6300, 3700]).diagnosis[0].text.startswith("for seat")
+
+
+def test_the_column_that_is_named_does_tell_the_causes_apart():
+    rules = {"goal": 12, "dice": [3], "squares": {"5": {"wait": "relief"}, "8": {"pay": 1}}}
+    games = gm.simulate(gm.load(rules, overrides={"squares.5.wait": 2}), games=3000, seed=1)
+    verdict = gm.check({"winner": games.winner}, rules)
+    assert len(verdict.diagnosis) > 1 and "cannot tell these causes apart. A column turns" in " ".join(
+        str(verdict).split()
+    )
+    told = gm.check({"winner": games.winner, "turns": games.turns}, rules)
+    assert ([each.text for each in told.diagnosis], told.advice) == (["a player waits for 2 turns at square 5"], None)

@@ -3,8 +3,11 @@
 from contextlib import closing
 from typing import NamedTuple
 
+from scipy.stats import binomtest
+
 from goose_markov.checking.reading.sample import played_sample
 from goose_markov.checking.stats.expectations import NullModel, counted
+from goose_markov.checking.stats.histograms import ENDING, Kind, SampleCounts
 from goose_markov.checking.stats.hypothesis_tests import GoodnessOfFit
 from goose_markov.rules.board import Board, board_of
 from goose_markov.rules.place import Place
@@ -31,6 +34,15 @@ def suspects(fit: GoodnessOfFit, players: int) -> list[int]:
         return sum((abs(t.observed - t.expected) / (t.interval[1] - t.interval[0] or 1)) ** 2 for t in own)
 
     return sorted(range(players), key=distance, reverse=True)
+
+
+def wins_are_uneven(counts: SampleCounts, expected: NullModel, alpha: float) -> bool:
+    """Whether the games that are won fall to the seats in other shares than they should."""
+    wins, odds = counts.kinds[: Kind.DEADLOCK], expected.columns[ENDING].histogram.counts[: Kind.DEADLOCK, 0]
+    if not (wins.any() and odds.any()):
+        return False
+    seats = zip(wins.tolist(), (odds / odds.sum()).tolist(), strict=True)
+    return bool(min(binomtest(round(won), round(wins.sum()), share).pvalue for won, share in seats) < alpha / len(wins))
 
 
 def paired(usual: Board, odd: Board) -> Pair | None:

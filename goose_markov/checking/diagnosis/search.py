@@ -3,16 +3,18 @@
 Each explanation is put to the same tests as the rules were. To keep that quick they are screened: all are held against
 a few simulated games, those that pass against more, and the best against the chain if the table is small. What is left
 is ranked by its distance from the games. If nothing fits well, or the seats' odds are off, each change of the rules is
-tried again for one seat alone.
+tried again for one seat alone, and offered only if it fits clearly better than any fault of all seats.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import islice
+from typing import NamedTuple
 
-from goose_markov.checking.diagnosis import one_seat
+from goose_markov.checking.diagnosis import one_seat, telling_apart
 from goose_markov.checking.diagnosis.caps import cut_off_games, dropped_games
 from goose_markov.checking.diagnosis.faulty_boards import faulty_boards
 from goose_markov.checking.diagnosis.recording import recording_errors
@@ -76,6 +78,13 @@ class _Candidate:
         return self.found.misfit - (_PRIOR_BONUS if self.is_likely else 0) + (_ONE_SEAT_HANDICAP if self.alone else 0)
 
 
+class Diagnosis(NamedTuple):
+    explanations: tuple[Explanation, ...]
+    """Those that fit, the best first."""
+    tried: int
+    advice: str | None
+
+
 def explain(
     observed: Observations,
     expected: NullModel,
@@ -83,8 +92,7 @@ def explain(
     alpha: float,
     seed: int,
     monitor: Monitor,
-) -> tuple[tuple[Explanation, ...], int]:
-    """The explanations that fit, the best first, and how many were tried."""
+) -> Diagnosis:
     alpha = max(alpha, _LEAST_ALPHA)
     board, enough = expected.board, games_to_match(observed.counts.games)
     with monitor.stage("Looking for the cause") as stage:
@@ -97,14 +105,38 @@ def explain(
     tried = len(direct) + len(other_games)
 
     fit = observed.evaluate(expected, alpha)
-    is_explained = any(candidate.found and candidate.found.p_value > _GOOD_FIT for candidate in fitting)
-    odds_are_off = any(test.name.startswith("win_") and not test.passed for test in fit.tests)
-    if board.players > 1 and not observed.contradictions and (odds_are_off or not is_explained):
+    if _may_be_one_seat(observed, expected, fit, fitting, alpha):
         with monitor.stage("Looking for a fault of one seat") as stage:
             alone = list(islice(_for_one_seat(candidates, board, fit), _MOST_FOR_ONE_SEAT))
-            fitting = _survivors([*fitting, *_screened(alone, board, enough, seed, alpha, stage)], alpha)[:MOST_SHOWN]
+            simplest = min((candidate.rank for candidate in fitting), default=math.inf)
+            better = [each for each in _screened(alone, board, enough, seed, alpha, stage) if each.rank < simplest]
+            fitting = _survivors([*fitting, *better], alpha)[:MOST_SHOWN]
         tried += len(alone)
-    return tuple(map(_explanation, fitting)), tried
+    return Diagnosis(tuple(map(_explanation, fitting)), tried, _advice(fitting, observed, board, seed))
+
+
+def _may_be_one_seat(
+    observed: Observations, expected: NullModel, fit: GoodnessOfFit, fitting: list[_Candidate], alpha: float
+) -> bool:
+    """Whether the games give a reason to blame one seat."""
+    if expected.board.players == 1 or observed.contradictions:
+        return False
+    if not observed.sample.numbers:  # among hundreds of such faults, some fit one or two shares by chance
+        return not fitting and one_seat.wins_are_uneven(observed.counts, expected, alpha)
+    is_explained = any(candidate.found and candidate.found.p_value > _GOOD_FIT for candidate in fitting)
+    return not is_explained or any(test.name.startswith("win_") and not test.passed for test in fit.tests)
+
+
+def _advice(fitting: list[_Candidate], observed: Observations, board: Board, seed: int) -> str | None:
+    given = observed.sample.numbers
+    if len(fitting) < 2:
+        return None if given else "Endings alone say little about a cause. A column turns would say far more."
+    names = [name for name in telling_apart.COLUMNS if name not in given]
+    usual_run = cache(partial(reference_run, board, telling_apart.GAMES, seed))
+    causes = [
+        _played(each, names, telling_apart.GAMES, seed, _WORK_A_SCREENING, usual_run) for each in fitting if names
+    ]
+    return telling_apart.advice(causes, given, observed.counts.games)
 
 
 def _screened(
@@ -134,12 +166,16 @@ def _survivors(candidates: list[_Candidate], alpha: float) -> list[_Candidate]:
 def _simulated(
     candidate: _Candidate, games: int, seed: int, work: float, alpha: float, usual_run: Callable[[], Run]
 ) -> _Candidate:
-    names = list(candidate.observed.counts.columns)
-    if candidate.alone:
-        expected = one_seat.expected_with(*candidate.alone, usual_run(), names)
-    else:
-        expected = simulated(reference_run(candidate.board, games, seed, work), names)
+    expected = _played(candidate, list(candidate.observed.counts.columns), games, seed, work, usual_run)
     return replace(candidate, found=candidate.observed.evaluate(expected, alpha))
+
+
+def _played(
+    candidate: _Candidate, names: list[str], games: int, seed: int, work: float, usual_run: Callable[[], Run]
+) -> NullModel:
+    if candidate.alone:
+        return one_seat.expected_with(*candidate.alone, usual_run(), names)
+    return simulated(reference_run(candidate.board, games, seed, work), names)
 
 
 def _calculated(candidate: _Candidate, games: int, seed: int, alpha: float) -> _Candidate:

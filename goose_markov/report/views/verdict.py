@@ -58,6 +58,8 @@ def _diagnosis(verdict: Verdict) -> Iterator[Block]:
             f"None of the {tried} explanations tried fits these games. There may be several faults, or one of another "
             "kind. `simulate --trace` tells a game turn by turn, to compare with yours."
         )
+    if verdict.advice:
+        yield Paragraph(verdict.advice)
 
 
 def _explanation(found: Explanation) -> str:
