@@ -12,10 +12,10 @@ command = ["goose-markov", "serve", "french-kings", "--port", "0", "--no-browser
 environment = os.environ | {"GOOSE_MARKOV_WORKBENCH": "workbench"}
 with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as server:
     try:
-        origin = server.stdout.readline().split()[-1].rstrip("/")
+        origin, _, token = server.stdout.readline().split()[-1].partition("/?")
 
         def fetch(path, body=None):
-            request = Request(f"{origin}/{path}", body and json.dumps(body).encode(), {"Origin": origin})
+            request = Request(f"{origin}/{path}?{token}", body and json.dumps(body).encode(), {"Origin": origin})
             with build_opener(ProxyHandler({})).open(request, timeout=300) as response:
                 return response.read()
 

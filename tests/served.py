@@ -20,6 +20,13 @@ class Server:
     process: subprocess.Popen
     address: str
     """With no slash at its end, and so also the page's origin."""
+    query: str
+    """With the token."""
+
+    @property
+    def page(self):
+        """The address as it was printed."""
+        return f"{self.address}/?{self.query}"
 
     @property
     def port(self):
@@ -39,7 +46,7 @@ def served(folder, *arguments, port=0, cwd=None):
         try:
             first_line = process.stdout.readline()
             assert first_line.startswith("The workbench is at http://127.0.0.1:"), process.stderr.read()
-            yield Server(process, first_line.split()[-1].rstrip("/"))
+            yield Server(process, *first_line.split()[-1].split("/?"))
             process.send_signal(signal.SIGINT)
             # Its workers hold the same pipe, so this also waits for them.
             complaints = process.communicate(timeout=PATIENCE_SECONDS)[1].splitlines()[1:]

@@ -68,7 +68,7 @@ def _program(
 
 @contextmanager
 def _unwinding_on_sigterm() -> Iterator[None]:
-    """So that a half-written file is removed. A handler waits for native code, so only writers have one."""
+    """So that temporary files are removed. A handler waits for native code, so only a command with one has this."""
     usual = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(TERMINATED))
     try:
         yield
@@ -80,7 +80,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            with _unwinding_on_sigterm() if arguments.get("out") else nullcontext():
+            with _unwinding_on_sigterm() if arguments.get("out") or "port" in arguments else nullcontext():
                 return command(**arguments)
         except (typer.Exit, typer.BadParameter):
             raise

@@ -1,6 +1,6 @@
 """`goose-markov serve`."""
 
-import threading
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -50,21 +50,18 @@ def command(
       goose-markov serve
       goose-markov serve my-board.toml --port 8100 --no-browser
     """
-    import webbrowser
-
     from goose_markov.workbench.drafts import Drafts
     from goose_markov.workbench.opening import open_given
     from goose_markov.workbench.pool import Limits, Pool
     from goose_markov.workbench.routes import Workbench
-    from goose_markov.workbench.server import listen, run
+    from goose_markov.workbench.server import listen, opened_in_browser, run
 
     with listen(port) as listener:
         drafts, pool = Drafts.of_user(), Pool(Limits.chosen(max_seconds, max_memory))
         given = open_given(ruleset, drafts)
-        address = "http://{}:{}/".format(*listener.getsockname())
+        workbench = Workbench(drafts, pool, given)
+        address = "http://{}:{}/?token={}".format(*listener.getsockname(), workbench.token)
         console.write(f"The workbench is at {address}")
         console.tell(f"Your work is kept in {one_line(str(drafts.folder))}. Press Ctrl-C to stop.")
-        if not no_browser:
-            # In a thread, since a text browser holds its caller until it is closed.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        run(Workbench(drafts, pool, given), listener)
+        with nullcontext() if no_browser else opened_in_browser(address):
+            run(workbench, listener)

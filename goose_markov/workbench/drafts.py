@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field, ValidationError
 from goose_markov.errors import GooseError
 from goose_markov.support.files import write_text
 from goose_markov.workbench.messages import Version
+from goose_markov.workbench.recovery import recovered_versions
 
 FOLDER_VARIABLE = "GOOSE_MARKOV_WORKBENCH"
 MAX_UNDO = 200
@@ -45,6 +46,8 @@ class Draft(BaseModel):
     players: int = 2
     brief: dict[str, Any] = {}
     revision: int = 0
+    last_change: str | None = None
+    """The id of the change that made this revision."""
     saved: float = 0
 
     def advance(self, version: Version, gesture: str | None) -> None:
@@ -92,26 +95,69 @@ class Drafts:
         return cls(Path(chosen) if chosen else user_data_path("goose-markov", appauthor=False) / "workbench")
 
     def all(self) -> list[Draft]:
-        """The latest first. A file that is no draft is left alone."""
-        found = []
-        for path in self.folder.glob("*.json"):
-            with suppress(GooseError):
-                found.append(self.get(path.stem))
-        return sorted(found, key=lambda draft: -draft.saved)
+        """Those that are whole, the latest first."""
+        return sorted(filter(None, map(self.find, self._identities())), key=lambda draft: -draft.saved)
+
+    def summaries(self) -> list[dict[str, Any]]:
+        """For the list of boards, with the damaged ones last."""
+        whole = {draft.id: draft.summary() for draft in self.all()}
+        return [*whole.values(), *(self._damaged(each) for each in self._identities() if each not in whole)]
+
+    def find(self, identity: str) -> Draft | None:
+        """None if it has been discarded, or is damaged."""
+        try:
+            return Draft.model_validate_json(self._content(identity))
+        except ValidationError:
+            return None
 
     def get(self, identity: str) -> Draft:
-        try:
-            return Draft.model_validate_json(self._path(identity).read_bytes())
-        except (OSError, ValidationError):
-            raise GooseError("this board is no longer in the workbench. Choose another under Boards.") from None
+        if draft := self.find(identity):
+            return draft
+        if self._path(identity).exists():
+            raise GooseError("this board's file is damaged. What is left of it can be recovered under Boards.")
+        raise GooseError("this board is no longer in the workbench. Choose another under Boards.")
+
+    def recovered(self, identity: str) -> Draft:
+        """A new draft of what is left. If the last text is cut short, undo leads to the board as it was opened."""
+        if not (versions := recovered_versions(self._content(identity))):
+            raise GooseError(f"no text is left in {self._path(identity)}.")
+        name = self._damaged(identity)["name"].replace(".toml", "-recovered.toml")
+        draft = Draft(name=name, original=versions[0], version=versions[0])
+        draft.advance(versions[-1], None)
+        return draft
 
     def save(self, draft: Draft) -> Draft:
         draft.saved = time.time()
-        write_text(self._path(draft.id), draft.model_dump_json())
+        try:
+            write_text(self._path(draft.id), draft.model_dump_json(), private=True)
+        except GooseError as error:
+            reason = getattr(error.__context__, "strerror", None) or "it is read-only"
+            raise GooseError(
+                f"cannot keep work in {self.folder}: {reason}. Check its disk and its permissions."
+            ) from None
         return draft
 
     def discard(self, identity: str) -> None:
         self._path(identity).unlink(missing_ok=True)
+
+    def _identities(self) -> list[str]:
+        """A file that is not named as a draft is left alone."""
+        return sorted(path.stem for path in self.folder.glob("*.json") if _ID.fullmatch(path.stem))
+
+    def _content(self, identity: str) -> bytes:
+        with suppress(OSError):
+            return self._path(identity).read_bytes()
+        return b""
+
+    def _damaged(self, identity: str) -> dict[str, Any]:
+        content = self._content(identity)
+        name = re.search(r'"name":\s*"([\w-]+\.toml)"', content.decode(errors="replace"))
+        return {
+            "id": identity,
+            "name": name[1] if name else f"{identity}.toml",
+            "damaged": True,
+            "can_recover": bool(recovered_versions(content)),
+        }
 
     def _path(self, identity: str) -> Path:
         if not _ID.fullmatch(identity):

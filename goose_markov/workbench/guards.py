@@ -1,6 +1,8 @@
-"""What keeps another site in the same browser from driving the server, and users' text from running as a script."""
+"""What keeps other users and other sites from driving the server, and users' text from running as a script."""
 
-from starlette.datastructures import Headers, MutableHeaders
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders, QueryParams
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.responses import PlainTextResponse
@@ -23,9 +25,14 @@ PRODUCT_POLICY = (
 )
 """A game or a report runs with no origin, so that it cannot call the server."""
 
+_NO_TOKEN = (
+    "The workbench has a new address each time that it is started. Open the one that goose-markov serve has printed, "
+    "in this browser, and this page will go on."
+)
 _HEADERS = {
     "Content-Security-Policy": _PAGE_POLICY,
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",  # after an upgrade, no old module may meet a new one
 }
@@ -57,8 +64,24 @@ def _is_own(scope: Scope) -> bool:
     return scope["method"] in ("GET", "HEAD")
 
 
-# Checking Host defeats a site that points its own name at the loopback address, and so has a matching Origin.
-GUARDS = (
-    Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"], www_redirect=False),
-    Middleware(SameOrigin),
-)
+class TokenRequired:
+    """Anybody on this machine can connect, so only the page's own files, which hold no data, need no token."""
+
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self._app, self._token = app, token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app, given = self._app, QueryParams(scope["query_string"]).get("token", "")
+        is_page_file = scope["path"].count("/") == 1
+        if not (is_page_file or secrets.compare_digest(given.encode(), self._token.encode())):
+            app = PlainTextResponse(_NO_TOKEN, status_code=401)
+        await app(scope, receive, send)
+
+
+def guards(token: str) -> list[Middleware]:
+    """Checking Host defeats a site that points its own name at the loopback address, and so has a matching Origin."""
+    return [
+        Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"], www_redirect=False),
+        Middleware(SameOrigin),
+        Middleware(TokenRequired, token),
+    ]

@@ -17,14 +17,14 @@ MEASURES = {
     "throws": "Mean throws",
     "turns_p50": "Turns within which half of all games end",
     "turns_p95": "Turns within which 19 games in 20 end",
-    "seat_gap": "Best seat's odds less the worst's, 0 to 1",
-    "deadlock": "Chance of deadlock, 0 to 1",
-    "endless": "Chance of endless play, 0 to 1",
+    "seat_gap": "Best seat's odds less the worst's, as 0.05 or 5%",
+    "deadlock": "Chance of deadlock, as 0.05 or 5%",
+    "endless": "Chance of endless play, as 0.05 or 5%",
     "pot": "Mean pot",
     "net_gap": "Best seat's net stakes less the worst's",
-    "idle": "Share of turns missed, 0 to 1",
+    "idle": "Share of turns missed, as 0.05 or 5%",
     "lead_changes": "Mean changes of lead",
-    "comeback": "Chance of a win from behind, 0 to 1",
+    "comeback": "Chance of a win from behind, as 0.05 or 5%",
 }
 """Those that the page offers for a `Brief`, with their labels."""
 
@@ -80,10 +80,22 @@ class Clear(Message):
 Edit = Enter | Row | Tick | Exchange | Clear
 
 
+class Naming(Message):
+    """What the page knows of its draft, so that work can go on if the draft's file has gone."""
+
+    name: str
+    origin: str | None = None
+
+
 class Change(Message):
-    """One change to a draft, made while the page showed `revision` of it."""
+    """One change to a draft, made while the page showed `revision` of it. An `edit` applies to `text`, if given."""
 
     revision: int
+    id: str | None = None
+    """A change that is sent again, because its answer was lost, is made only once."""
+    naming: Naming | None = None
+    restore: bool = False
+    """Whether to save it as a new board if the draft's file has gone."""
     text: str | None = None
     edit: Annotated[Edit, Field(discriminator="action")] | None = None
     readings: dict[str, str] | None = None
@@ -114,6 +126,7 @@ class Order(Message):
     """A task as the page asks for it. It sends the version that it shows, so that the answer is about that one."""
 
     draft: str
+    naming: Naming | None = None
     version: Version
     other: str | None = None
     """To compare with: a shipped name, or a draft's id."""

@@ -1,4 +1,4 @@
-"""Where a draft comes from: the command line, the catalogue, or a file that the browser sends."""
+"""Where a draft comes from: the command line, the catalogue, or what the browser sends."""
 
 import os
 import re
@@ -12,7 +12,7 @@ from goose_markov.rules.loading.loader import split_readings
 from goose_markov.support.decoding import decode
 from goose_markov.support.text import shorten, suggest
 from goose_markov.workbench.drafts import Draft, Drafts
-from goose_markov.workbench.messages import Version
+from goose_markov.workbench.messages import Naming, Version
 
 _LONGEST_NAME = 60
 
@@ -57,6 +57,13 @@ def from_catalogue(name: str, drafts: Drafts, given: Given) -> Draft:
 
 def from_upload(name: str, data: bytes, given: Given) -> Draft:
     return new_draft(name, Version(text=_decoded(data, file_name(name))), given.folder)
+
+
+def stand_in(naming: Naming, version: Version, given: Given) -> Draft:
+    """For a draft that a page still shows, though its file has gone."""
+    if naming.origin is None or naming.origin not in shipped_names():
+        return new_draft(naming.name, version, given.folder)
+    return new_draft(naming.name, Version(text=_shipped_text(naming.origin)), given.folder, naming.origin)
 
 
 def new_draft(name: str, version: Version, folder: str | None, origin: str | None = None) -> Draft:

@@ -25,12 +25,16 @@ from goose_markov.rules.loading.documents import shipped_names
 from goose_markov.rules.model import MAX_PLAYERS
 from goose_markov.workbench import opening
 from goose_markov.workbench.drafts import Draft, Drafts, new_id
-from goose_markov.workbench.guards import GUARDS, MAX_REQUEST_BYTES, PRODUCT_POLICY
+from goose_markov.workbench.guards import MAX_REQUEST_BYTES, PRODUCT_POLICY, guards
 from goose_markov.workbench.messages import MEASURES, Change, Event, Order, Source, Task, Version
 from goose_markov.workbench.pool import Pool
 
 _MOST_PRODUCTS = 20
 _FORKED = "This board was changed in another window. What you typed here is kept as a copy, which is now open."
+_RECOVERED = "This is what was left of the damaged file. Check its end. Undo gives the board as it was first opened."
+_GONE = "this board was discarded in another window, or its file was damaged."
+_SEND_THE_TEXT, _NOT_SAVED = 410, 507
+"""Statuses. With the second comes the draft as it would have been, which the page holds until it can be saved."""
 _OVERTAKEN = "This board was changed in another window, and is now shown as it is there. Make your change again."
 
 
@@ -44,6 +48,7 @@ class _Product(NamedTuple):
 class Workbench:
     def __init__(self, drafts: Drafts, pool: Pool, given: opening.Given) -> None:
         self.drafts, self.pool, self.given = drafts, pool, given
+        self.token = secrets.token_urlsafe()
         self._products: dict[str, _Product] = {}
         self._changing = asyncio.Lock()
 
@@ -58,12 +63,15 @@ class Workbench:
             Route("/api/drafts/{id}", self.get_draft),
             Route("/api/drafts/{id}", self.change, methods=["PATCH"]),
             Route("/api/drafts/{id}", self.discard, methods=["DELETE"]),
+            Route("/api/drafts/{id}/recovery", self.recover, methods=["POST"]),
             Route("/api/tasks/{name}", self.task, methods=["POST"]),
-            Route("/products/{token}/{name}", self.product),
+            Route("/products/{id}/{name}", self.product),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ]
         handlers = dict.fromkeys((GooseError, ValidationError, ClientDisconnect), _refusal)
-        return Starlette(routes=routes, middleware=GUARDS, exception_handlers=handlers, max_body_size=MAX_REQUEST_BYTES)
+        return Starlette(
+            routes=routes, middleware=guards(self.token), exception_handlers=handlers, max_body_size=MAX_REQUEST_BYTES
+        )
 
     async def start(self, request: Request) -> Response:
         about = {"given": self.given.draft, "most_players": MAX_PLAYERS, "measures": MEASURES}
@@ -73,7 +81,7 @@ class Workbench:
         return JSONResponse(await self._answer(Task(name="catalogue")))
 
     async def list_drafts(self, request: Request) -> Response:
-        return JSONResponse([draft.summary() for draft in self.drafts.all()])
+        return JSONResponse(self.drafts.summaries())
 
     async def get_draft(self, request: Request) -> Response:
         async with self._changing:  # a page that is loaded again may have sent a last change on leaving
@@ -86,6 +94,11 @@ class Workbench:
         name, data = request.query_params.get("name", ""), await request.body()
         return _shown(self.drafts.save(opening.from_upload(name, data, self.given)))
 
+    async def recover(self, request: Request) -> Response:
+        draft = self.drafts.recovered(request.path_params["id"])
+        draft.folder = self.given.folder
+        return _shown(self.drafts.save(draft), _RECOVERED)
+
     async def discard(self, request: Request) -> Response:
         self.drafts.discard(request.path_params["id"])
         return JSONResponse({})
@@ -93,24 +106,34 @@ class Workbench:
     async def change(self, request: Request) -> Response:
         change = Change.model_validate_json(await request.body())
         async with self._changing:
-            draft, notice = self.drafts.get(request.path_params["id"]), ""
-            if change.revision != draft.revision:
+            stored, notice = self.drafts.find(request.path_params["id"]), ""
+            if stored:
+                draft = stored
+            elif change.naming and change.text is not None:
+                draft = opening.stand_in(change.naming, Version(text=change.text), self.given)
+            else:
+                return PlainTextResponse(_GONE, _SEND_THE_TEXT)
+            if change.id and change.id == draft.last_change:
+                return _shown(draft)
+            if stored and change.revision != draft.revision:
                 if change.text is None:
                     return _shown(draft, _OVERTAKEN)
                 draft.id, notice = new_id(), _FORKED
-            if change.step:
-                draft.step(change.step)
-            else:
-                draft.advance(await self._changed(draft, change), change.gesture)
-            draft.players = change.players or draft.players
-            draft.brief = change.brief or draft.brief
-            draft.revision += 1
-            return _shown(self.drafts.save(draft), notice)
+            await self._apply(change, draft)
+            if not (stored or change.restore):
+                return _not_saved(draft, _GONE, is_gone=True)
+            try:
+                return _shown(self.drafts.save(draft), notice)
+            except GooseError as error:
+                return _not_saved(draft, str(error), is_gone=not stored)
 
     async def task(self, request: Request) -> Response:
         """The events, one a line, as they come. The page cancels a task by dropping the connection."""
         order = Order.model_validate_json(await request.body())
-        source = self._source(self.drafts.get(order.draft), order.version)
+        if order.naming and not self.drafts.find(order.draft):
+            source = self._source(opening.stand_in(order.naming, order.version, self.given), order.version)
+        else:
+            source = self._source(self.drafts.get(order.draft), order.version)
         other: Source | str | None = order.other
         if order.other is not None and order.other not in shipped_names():
             draft = self.drafts.get(order.other)
@@ -119,16 +142,24 @@ class Workbench:
         return StreamingResponse(self._lines(task), media_type="application/x-ndjson")
 
     async def product(self, request: Request) -> Response:
-        if (found := self._products.get(request.path_params["token"])) is None:
+        if (found := self._products.get(request.path_params["id"])) is None:
             return PlainTextResponse("This file is no longer held. Make it again in the workbench.", status_code=404)
         return Response(found.content, headers={"Content-Security-Policy": PRODUCT_POLICY}, media_type=found.media_type)
 
-    async def _changed(self, draft: Draft, change: Change) -> Version:
-        text = draft.version.text if change.text is None else change.text
-        if change.edit:
-            task = Task(name="edit", source=self._source(draft, draft.version), edit=change.edit)
-            text = (await self._answer(task))["text"]
-        return Version(text=text, readings=draft.version.readings if change.readings is None else change.readings)
+    async def _apply(self, change: Change, draft: Draft) -> None:
+        if change.step:
+            draft.step(change.step)
+        else:
+            version = draft.version.model_copy(
+                update=change.model_dump(include={"text", "readings"}, exclude_none=True)
+            )
+            if change.edit:
+                task = Task(name="edit", source=self._source(draft, version), edit=change.edit)
+                version.text = (await self._answer(task))["text"]
+            draft.advance(version, change.gesture)
+        draft.players = change.players or draft.players
+        draft.brief = change.brief or draft.brief
+        draft.revision, draft.last_change = draft.revision + 1, change.id
 
     def _source(self, draft: Draft, version: Version) -> Source:
         return Source(
@@ -154,20 +185,28 @@ class Workbench:
     def _for_page(self, event: Event) -> Event:
         """A file becomes an address, and a new board a draft, so that it outlasts the page."""
         if file := event.get("file"):
-            token = secrets.token_urlsafe()
-            self._products[token] = _Product(base64.b64decode(file["base64"]), file["media_type"])
+            identity = new_id()
+            self._products[identity] = _Product(base64.b64decode(file["base64"]), file["media_type"])
             for old in list(self._products)[:-_MOST_PRODUCTS]:
                 del self._products[old]
-            return {"file": {"name": file["name"], "address": f"/products/{token}/{quote(file['name'])}"}}
+            address = f"/products/{identity}/{quote(file['name'])}?token={self.token}"
+            return {"file": {"name": file["name"], "address": address}}
         if board := event.get("new_board"):
             draft = opening.new_draft(board["name"], Version(text=board["text"]), self.given.folder)
             draft.players = board["players"]
-            return {"new_board": self.drafts.save(draft).summary()}
+            try:
+                return {"new_board": self.drafts.save(draft).summary()}
+            except GooseError as error:  # a search may have taken minutes, so its board is handed over as it is
+                return {"new_board": {"name": draft.name, "text": board["text"], "problem": str(error)}}
         return event
 
 
 def _shown(draft: Draft, notice: str = "") -> Response:
     return JSONResponse(draft.for_page() | {"notice": notice})
+
+
+def _not_saved(draft: Draft, problem: str, *, is_gone: bool) -> Response:
+    return JSONResponse({"draft": draft.for_page(), "problem": problem, "is_gone": is_gone}, _NOT_SAVED)
 
 
 def _refusal(request: Request, error: Exception) -> Response:

@@ -2,6 +2,12 @@
 
 import errno
 import socket
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import uvicorn
 
@@ -23,6 +29,18 @@ def listen(port: int) -> socket.socket:
         else:
             problem = "is not open to this user"
         raise GooseError(f"port {port} {problem}. Choose another with --port, or any free one with --port 0.") from None
+
+
+@contextmanager
+def opened_in_browser(address: str) -> Iterator[None]:
+    """Every user can read a command line, so the browser is given a private page that leads on to the address."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # on a full disk, the printed address still serves
+            page = Path(stack.enter_context(TemporaryDirectory(prefix="goose-markov-")), "workbench.html")
+            page.write_text(f'<!DOCTYPE html><meta http-equiv="refresh" content="0; url={address}">', "utf-8")
+            # In a thread, since a text browser holds its caller until it is closed.
+            threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+        yield
 
 
 def run(workbench: Workbench, listener: socket.socket) -> None:

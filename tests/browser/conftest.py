@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
+from served import served
+from workbench_page import POND, opened
 
 PATIENCE_MS = 30_000
 
@@ -44,3 +46,15 @@ def page(browser, console_errors):
         tab.on("dialog", on_dialog)
         yield tab
     assert console_errors == []
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with served(tmp_path_factory.mktemp("work")) as running:
+        yield running
+
+
+@pytest.fixture
+def bench(page, server):
+    """The page, with a new draft of the pond."""
+    return opened(page, server, POND)

@@ -2,117 +2,32 @@
 
 import re
 import tomllib
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 from served import PATIENCE_SECONDS, served
+from workbench_page import (
+    HOSTILE,
+    POND,
+    assert_figures,
+    assert_shows,
+    cell,
+    downloaded,
+    field,
+    opened,
+    pond,
+    square,
+    tab,
+    wait_for_figures,
+)
 
 import goose_markov as gm
-from goose_markov.analysis.feel import feel
-
-expect.set_options(timeout=1000 * PATIENCE_SECONDS)
-
-POND = """\
-# A pond, from memory.
-title = "Pond"
-gaps = ["The ferry is left out."]
-goal = 16  # or 17?
-dice = [4]
-ante = 1
-geese.squares = [5]
-meeting.rule = "swap"
-
-[squares]
-3 = { name = "Bridge", pay = 1, goto = 7 }  # rule 3
-11 = { name = "Inn", wait = 1 }
-14 = { name = "Death", goto = 1 }
-
-[readings.inn]
-question = "How long is the wait at the inn?"
-default = "short"
-choices.long = { squares.11.wait = 3 }
-"""
-HOSTILE = "</script><img src=x onerror=alert(1)>"
-
-
-def pond(**changes):
-    return gm.load(tomllib.loads(POND), **changes)
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with served(tmp_path_factory.mktemp("work")) as running:
-        yield running
-
-
-@pytest.fixture
-def bench(page, server):
-    """The page, with a new draft of the pond."""
-    return opened(page, server, POND)
-
-
-def opened(page, server, text, name="pond.toml"):
-    page.goto(f"{server.address}/#boards")
-    expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
-    page.set_input_files("#file", {"name": name, "mimeType": "text/plain", "buffer": text.encode()})
-    wait_for_figures(page)
-    return page
-
-
-def wait_for_figures(page):
-    expect(page.locator("#figures-job [role=status]")).to_contain_text("Up to date")
-    expect(page.locator(".stale:not(.result)")).to_have_count(0)
-    expect(page.locator("#view-job .running")).to_have_count(0)
-
-
-def cell(page, measure, column="value"):
-    return page.locator(f'[data-measure="{measure}"] .{column}')
-
-
-def assert_shows(text, value):
-    """To the decimals that it gives."""
-    number = re.search(r"[-+]?\d+(?:\.(\d+))?", text.replace("−", "-"))
-    scale = 100 if text.endswith(("%", "pt")) else 1
-    places = len(number[1]) if number[1] else 9
-    assert float(number[0]) == pytest.approx(scale * value, abs=0.5001 * 10**-places), text
-
-
-def assert_figures(page, rules, players=2):
-    wait_for_figures(page)
-    wanted = gm.analyze(rules, players).quantities() | vars(feel(rules, players))
-    rows = "rows => rows.map(row => [row.dataset.measure, row.querySelector('.value').textContent])"
-    shown = dict(page.locator("[data-measure]").evaluate_all(rows))
-    assert {f"win_{players}", "deadlock", "turns", "idle", "lead_changes", "comeback"} <= set(shown)
-    for measure, text in shown.items():
-        assert_shows(text, wanted[measure].value)
-    codes = page.locator("[data-code]").evaluate_all("items => items.map(item => item.dataset.code)")
-    assert codes == [finding.code for finding in gm.lint(rules, players).findings]
-    assert page.locator("#gaps li").all_text_contents() == list(rules.gaps)
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name, exact=True).click()
-
-
-def square(page, number):
-    return page.locator(f'#picture [data-square="{number}"]')
-
-
-def field(page, dotted):
-    return page.locator(f'[name="{dotted}"]')
-
-
-def downloaded(page, button):
-    with page.expect_download(timeout=2000 * PATIENCE_SECONDS) as download:
-        page.get_by_role("button", name=button).click()
-    return Path(download.value.path()).read_bytes()
 
 
 def test_a_board_from_the_catalogue(page, server):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.goto(server.address)
+    page.goto(server.page)
     expect(page.locator("[data-board]")).to_have_count(len(gm.rulesets()))
     page.click('[data-board="french-kings"]')
     assert_figures(page, gm.load("french-kings"))
@@ -199,7 +114,7 @@ def test_figures_are_stale_from_the_first_keystroke_until_a_fault_is_mended(benc
 
 
 def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
-    page.goto(f"{server.address}/#boards")
+    page.goto(f"{server.page}#boards")
     expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
     faulty = POND.replace("goal = 16", "goal = 0").encode("utf-16")
     page.set_input_files("#file", {"name": "faulty.toml", "mimeType": "text/plain", "buffer": faulty})
@@ -217,7 +132,7 @@ def test_a_large_table_shows_progress_and_a_newer_edit_cancels_it(page, server):
     expect(page.locator("#figures-job .detail")).not_to_be_empty()
     expect(cell(page, "win_4")).to_have_count(0)
     expect(page.locator('[data-part="odds"]')).to_have_class(re.compile("stale"))
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("/figures")):
+    with page.expect_event("requestfailed", lambda request: "/figures?" in request.url):
         page.get_by_label("Players").fill("1")
     assert_figures(page, gm.load("laurie"), players=1)
 
@@ -225,7 +140,7 @@ def test_a_large_table_shows_progress_and_a_newer_edit_cancels_it(page, server):
 def test_a_reload_and_a_restart_on_another_port_lose_no_work(page, tmp_path, write):
     board = write(POND)
     with served(tmp_path / "work", board) as server:
-        page.goto(server.address)
+        page.goto(server.page)
         wait_for_figures(page)
         page.get_by_label("Players").fill("3")
         wait_for_figures(page)
@@ -236,7 +151,7 @@ def test_a_reload_and_a_restart_on_another_port_lose_no_work(page, tmp_path, wri
         first_port = server.port
     with served(tmp_path / "work", board) as server:
         assert server.port != first_port
-        page.goto(server.address)
+        page.goto(server.page)
         assert_figures(page, pond(overrides={"squares.3.pay": 2}), players=3)
         page.get_by_role("button", name="Undo").click()
         expect(page.locator("#text")).to_have_value(POND)
@@ -353,3 +268,67 @@ def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, 
         content = downloaded(page, button).decode()
         assert content.startswith("<!DOCTYPE html>")
         assert "<img src=x" not in content
+
+
+def test_a_square_is_dragged_with_its_chosen_reading(bench):
+    tab(bench, "Readings")
+    bench.get_by_role("radio", name="long").check()
+    wait_for_figures(bench)
+    square(bench, 11).drag_to(square(bench, 12))
+    assert_figures(bench, pond(unset=["squares.11"], overrides={"squares.12.wait": 3}))
+    expect(bench.locator("#readings .caution")).to_have_count(0)
+
+
+@pytest.mark.parametrize("typed", ["0", "101", ""])
+def test_figures_are_stale_while_players_is_out_of_range(bench, typed):
+    bench.get_by_label("Players").fill(typed)
+    expect(bench.locator("#figures-job")).to_contain_text("give 1 to 100 players")
+    expect(bench.locator(".part:not(.stale)")).to_have_count(0)
+    bench.get_by_label("Players").blur()
+    expect(bench.get_by_label("Players")).to_have_value("2")
+    assert_figures(bench, pond())
+
+
+def test_a_want_keeps_its_sign_and_a_result_goes_stale_with_its_form(bench):
+    tab(bench, "Design")
+    bench.get_by_label("Measure").select_option("idle")
+    bench.get_by_label("Should be").select_option("at most")
+    bench.get_by_label("Value").press_sequentially("50")
+    bench.get_by_role("button", name="Search").click()
+    expect(bench.locator("#design .problem")).to_contain_text("idle is a share")
+    bench.get_by_label("Value").clear()
+    bench.get_by_label("Value").press_sequentially("50%")
+    bench.get_by_role("button", name="Search").click()
+    expect(bench.locator("#design table")).to_contain_text("idle<=50%")
+    expect(bench.locator("#design > .caution")).to_be_hidden()
+    bench.get_by_label("Value").fill("1%")
+    expect(bench.locator("#design .result")).to_have_class(re.compile("stale"))
+    expect(bench.locator("#design > .caution")).to_be_visible()
+
+
+def test_try_again_searches_for_what_the_form_now_holds(bench):
+    tab(bench, "Design")
+    bench.get_by_label("Should be").select_option("at most")
+    bench.get_by_label("Value").fill("1.5")
+    bench.get_by_role("button", name="Search").click()
+    bench.locator("#design").get_by_role("button", name="Stop").click()
+    bench.get_by_label("Value").fill("99")
+    bench.locator("#design").get_by_role("button", name="Try again").click()
+    expect(bench.locator("#design table")).to_contain_text("turns<=99")
+
+
+def test_the_download_of_a_print_tells_of_missing_letters(page, server):
+    opened(page, server, POND.replace("Inn", "\\U0010FFF0"))
+    tab(page, "Download")
+    assert downloaded(page, "Download the print").startswith(b"%PDF")
+    expect(page.locator("#download .caution")).to_contain_text("No font here has")
+
+
+def test_discarding_as_safari_does_it_with_a_blur_before_the_click(page, server):
+    opened(page, server, POND, name="safari.toml")
+    page.get_by_role("link", name="Boards").click()
+    page.get_by_role("button", name="Discard safari.toml").click()
+    page.get_by_role("button", name="Discard for good").blur()
+    page.get_by_role("button", name="Discard for good").click()
+    expect(page.locator("#own")).not_to_contain_text("safari.toml")
+    assert "-webkit-user-select" in page.request.get(f"{server.address}/editor.css").text()

@@ -2,19 +2,24 @@
 
 import http.client
 import json
+import os
 import socket
 import subprocess
 import sys
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
 from served import PATIENCE_SECONDS, served
 
 from goose_markov.designing.brief import read_wants
+from goose_markov.workbench.drafts import Drafts
 from goose_markov.workbench.guards import MAX_REQUEST_BYTES
-from goose_markov.workbench.messages import MEASURES
+from goose_markov.workbench.messages import MEASURES, Version
+from goose_markov.workbench.opening import new_draft
+from goose_markov.workbench.server import opened_in_browser
 
 SMALL = "goal = 12\ndice = [4]\n"
 SLOW = 'extends = "laurie"\n'
@@ -22,9 +27,10 @@ SLOW = 'extends = "laurie"\n'
 
 
 @contextmanager
-def response(server, method, path, body=None, **headers):
+def response(server, method, path, body=None, query=None, **headers):
     """As the page would send it. A header of None is left out."""
     headers = {name: value for name, value in ({"Origin": server.address} | headers).items() if value is not None}
+    path += f"{'&' if '?' in path else '?'}{server.query if query is None else query}"
     with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE_SECONDS)) as connection:
         connection.request(method, path, json.dumps(body) if isinstance(body, dict) else body, headers)
         with connection.getresponse() as answer:
@@ -88,6 +94,61 @@ def server(home):
 def test_it_listens_on_the_loopback_address_only(server):
     sockets = psutil.Process(server.process.pid).net_connections()
     assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+@pytest.mark.parametrize("query", ["", "token=", "token=guess", "token=%C3%A9"])
+def test_without_the_token_nothing_is_read_or_changed(server, query):
+    before = ask(server, "GET", "/api/drafts")
+    draft = f"/api/drafts/{before[0]['id']}"
+    product = task(server, "ruleset", given(server))["file"]["address"].partition("?")[0]
+    for request in (
+        *(("GET", path) for path in ("/api/start", "/api/drafts", "/api/catalogue", draft, product)),
+        *(("POST", path, b"") for path in ("/api/drafts", "/api/catalogue/kata", f"{draft}/recovery")),
+        ("POST", "/api/tasks/view", order(given(server))),
+        ("PATCH", draft, {"revision": 0, "text": ""}),
+        ("DELETE", draft),
+    ):
+        assert status(server, *request, query=query) == 401, request
+    assert ask(server, "GET", "/api/drafts") == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_drafts_are_private_even_in_an_open_folder(tmp_path):
+    tmp_path.chmod(0o755)
+    with served(tmp_path, "kata"):
+        assert [file.stat().st_mode & 0o077 for file in tmp_path.iterdir()] == [0]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_the_browser_gets_the_token_from_a_private_file_and_not_from_its_command_line(monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    with opened_in_browser("http://127.0.0.1:1/?token=secret"):
+        eventually(lambda: opened)
+        page = Path(opened[0].removeprefix("file://"))
+        assert "secret" not in opened[0] and "url=http://127.0.0.1:1/?token=secret" in page.read_text()
+        assert page.parent.stat().st_mode & 0o077 == 0
+    assert not page.exists()
+
+
+def test_a_change_whose_answer_was_lost_is_made_once(server):
+    draft = upload(server, SMALL + "squares.3.wait = 1\n")
+    first, again = (change(server, draft, id="a", edit={"action": "exchange", "square": 3, "other": 4}) for _ in "12")
+    assert first == again and "squares.4.wait" in again["version"]["text"]
+
+
+def test_what_is_left_of_a_draft_is_recovered_wherever_it_is_cut(tmp_path):
+    drafts, first = Drafts(tmp_path), Version(text='title = "Gęś \\"x\\""\n' + SMALL)
+    draft = new_draft("pond", first, None)
+    draft.advance(last := Version(text=first.text + "ante = 2\n", readings={"a": "b"}), None)
+    file = tmp_path / f"{drafts.save(draft).id}.json"
+    content = file.read_bytes()
+    for length in range(len(content)):
+        file.write_bytes(content[:length])
+        (listed,) = drafts.summaries()
+        assert listed["damaged"] and (listed["can_recover"] or length < content.index(b"goal"))
+        if length >= content.index(b'"past"'):
+            assert (drafts.recovered(draft.id).version, drafts.recovered(draft.id).past) == (last, [first])
 
 
 def test_another_host_is_refused(server):

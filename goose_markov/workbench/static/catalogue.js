@@ -1,6 +1,6 @@
 // Choosing a board: the user's own drafts, the shipped boards, or a file.
 
-import { byId, element } from "./dom.js";
+import { byId, confirmedButton, element } from "./dom.js";
 import { notify } from "./notice.js";
 import { ask, reason } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
@@ -27,6 +27,9 @@ export function startCatalogue(open) {
     if (chosen) await open(ask("POST", `drafts?${new URLSearchParams({ name: chosen.name })}`, chosen));
     file.value = "";
   });
+  byId("own").addEventListener("click", ({ target }) => {
+    if (target.dataset.recover) open(ask("POST", `drafts/${target.dataset.recover}/recovery`));
+  });
   byId("catalogue").addEventListener("click", ({ target }) => {
     const name = target.closest("[data-board]")?.dataset.board;
     if (name) open(ask("POST", `catalogue/${name}`));
@@ -45,20 +48,19 @@ async function showDrafts() {
 }
 
 function draftRow(draft) {
-  const discard = element("button", { class: "quiet", "aria-label": `Discard ${draftLabel(draft)}` }, "Discard");
-  const confirm = element("button", { class: "danger", hidden: "" }, "Discard for good");
-  discard.addEventListener("click", () => {
-    [discard.hidden, confirm.hidden] = [true, false];
-    confirm.focus();
-  });
-  confirm.addEventListener("blur", () => ([discard.hidden, confirm.hidden] = [false, true]));
-  confirm.addEventListener("click", async ({ detail: clicks }) => {
-    if (clicks > 1) return; // the second half of a double click is no confirmation
+  async function discard() {
     await ask("DELETE", `drafts/${draft.id}`).then(showDrafts, (error) => notify(reason(error)));
     byId("boards").querySelector("h1").focus();
-  });
-  const about = element("small", {}, `${draft.edited ? "Edited" : "Opened"} ${when.format(draft.saved * 1000)}`);
-  return element("li", {}, element("a", { href: `#${draft.id}` }, element("b", {}, draft.name), about), discard, confirm);
+  }
+  const button = confirmedButton("Discard", "Discard for good", discard, `Discard ${draft.damaged ? draft.name : draftLabel(draft)}`);
+  const name = element("b", {}, draft.name);
+  if (!draft.damaged) {
+    const about = element("small", {}, `${draft.edited ? "Edited" : "Opened"} ${when.format(draft.saved * 1000)}`);
+    return element("li", {}, element("a", { href: `#${draft.id}` }, name, about), button);
+  }
+  const about = element("small", {}, draft.can_recover ? "Its file is damaged" : "Its file is damaged, and no text is left");
+  const recover = element("button", { "data-recover": draft.id, "aria-label": `Recover ${draft.name}` }, "Recover");
+  return element("li", {}, element("div", {}, name, about), draft.can_recover && recover, button);
 }
 
 function card(board) {

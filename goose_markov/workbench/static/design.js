@@ -1,6 +1,6 @@
 // The brief for `design`, which is kept with the draft, and the board that it finds.
 
-import { byId, element } from "./dom.js";
+import { byId, capitalized, element, saveText } from "./dom.js";
 import { startStudy } from "./study.js";
 import { work } from "./work.js";
 
@@ -45,7 +45,7 @@ function spelt({ measure, relation, low, high }) {
 
 function wantRow(want, measures, onRemove) {
   const select = (name, labels) => element("select", { name }, Object.entries(labels).map(([value, label]) => new Option(label, value)));
-  const number = (name) => element("input", { name, type: "number", step: "any", min: 0, required: "" });
+  const number = (name) => element("input", { name, required: "", autocomplete: "off" }); // a field of type number would drop a % sign
   const field = (label, control, kind = "field") => element("label", { class: kind }, element("span", {}, label), control);
   const upper = field("To", number("high"));
   function remove() {
@@ -69,6 +69,10 @@ function wantRow(want, measures, onRemove) {
   return row;
 }
 
-function newBoard({ new_board: { id, name } }) {
+function newBoard({ new_board: { id, name, text, problem } }) {
+  if (problem) {
+    const download = element("button", { onclick: () => saveText(name, text) }, `Download ${name}`);
+    return element("p", { class: "problem" }, `The new board is not saved. ${capitalized(problem)}`, download);
+  }
   return element("p", {}, element("a", { class: "button primary", href: `#${id}` }, `Open ${name}`));
 }

@@ -11,6 +11,24 @@ export function svgElement(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** A button that asks once more before it acts. Safari gives a button no focus, so nothing here rests on losing it. */
+export function confirmedButton(words, confirmation, act, label = words) {
+  const first = element("button", { class: "quiet", "aria-label": label, onclick: () => ask(true) }, words);
+  // The second half of a double click is no confirmation.
+  const confirm = element("button", { class: "danger", hidden: "", onclick: ({ detail: clicks }) => clicks > 1 || act() }, confirmation);
+  const keep = element("button", { class: "quiet", hidden: "", onclick: ({ detail: clicks }) => clicks > 1 || ask(false) }, "Keep");
+  function ask(isAsking) {
+    [first.hidden, confirm.hidden, keep.hidden] = [isAsking, !isAsking, !isAsking];
+    (isAsking ? confirm : first).focus();
+  }
+  return element("span", { class: "confirmed" }, first, confirm, keep);
+}
+
+/** Download a ruleset that the page itself holds. */
+export function saveText(name, text) {
+  element("a", { href: URL.createObjectURL(new Blob([text], { type: "application/toml" })), download: name }).click();
+}
+
 /** A text that begins with the name of a file or a key is left as it is. */
 export function capitalized(text) {
   return text.replace(/^[a-z](?=[a-z]*(?:[ ;,]|$))/, (letter) => letter.toUpperCase());

@@ -6,21 +6,22 @@ import { work } from "./work.js";
 
 export function startDownloads() {
   for (const form of byId("download").querySelectorAll("form")) {
-    const download = downloader(form, form.dataset.task);
+    const download = downloader(form, form.dataset.task, () => ({ options: Object.fromEntries(new FormData(form)) }));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      download({ options: Object.fromEntries(new FormData(form)) });
+      download();
     });
   }
 }
 
-/** A function that makes and saves a task's file, with the progress shown in `parent`. */
-export function downloader(parent, task) {
-  const job = new Job(parent);
+/** A function that makes and saves a task's file, with the progress shown in `parent`. `order` is as for a study. */
+export function downloader(parent, task, order) {
+  const job = new Job(parent, download);
   work.on("touched", () => job.cancel(job.isRunning ? "Stopped, since the board has changed." : ""));
-  return async (order) => {
+  async function download() {
     await work.saved();
     const onEvent = ({ file }) => element("a", { href: file.address, download: file.name }).click();
-    job.run(task, { ...order, doing: "Making the file…", onEvent });
-  };
+    job.run(task, { ...order(), doing: "Making the file…", onEvent });
+  }
+  return download;
 }

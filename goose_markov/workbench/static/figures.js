@@ -13,16 +13,21 @@ let now = null;
 let before = null;
 
 export function startFigures(mostPlayers) {
-  const job = new Job(byId("figures-job"));
-  const players = byId("players");
   let askedKey = null;
+  const job = new Job(byId("figures-job"), () => (askedKey = null));
+  const players = byId("players");
+  const refusePlayers = () => job.cancel(`Out of date: give 1 to ${mostPlayers} players`);
 
   players.max = mostPlayers;
   players.addEventListener("input", () => {
-    if (players.validity.valid) work.type(players, { players: players.valueAsNumber });
+    if (players.validity.valid) return work.type(players, { players: players.valueAsNumber });
+    work.touch();
+    refusePlayers();
   });
   players.addEventListener("blur", () => {
-    if (!players.validity.valid) players.value = work.draft.players;
+    if (players.validity.valid) return;
+    players.value = work.draft.players;
+    work.refresh();
   });
   work.on("opened", () => {
     now = before = null;
@@ -35,8 +40,9 @@ export function startFigures(mostPlayers) {
     markStale();
   });
   work.on("settled", () => {
+    if (players === document.activeElement && !players.validity.valid) return refusePlayers();
     players.value = work.draft.players;
-    if (askedKey === work.key) return;
+    if (askedKey === work.key && !job.wasCutOff) return;
     askedKey = work.key;
     markStale();
     job.run("figures", { doing: "Calculating…", onEvent, then: () => job.say(upToDate()) });

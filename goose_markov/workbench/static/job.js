@@ -10,15 +10,18 @@ export class Job {
   #detail = element("span", { class: "detail" });
   #bar = element("progress", { "aria-label": "Progress" });
   #stop = element("button", { type: "button", onclick: () => this.#stopped() }, "Stop");
-  #again = element("button", { type: "button", hidden: "", onclick: () => this.#repeat() }, "Try again");
+  #again = element("button", { type: "button", hidden: "", onclick: () => this.#tryAgain() }, "Try again");
   #messages = element("div", { role: "alert" });
-  #repeat = null;
+  #repeat;
+  /** Whether the last run failed because the server could not be asked. */
+  wasCutOff = false;
 
-  /** Shown at the end of `parent`, if there is one. */
-  constructor(parent) {
+  /** Shown at the end of `parent`. `repeat` starts it again from what the page then holds, if a refresh does not. */
+  constructor(parent, repeat = () => {}) {
+    this.#repeat = repeat;
     const line = element("div", { class: "job-line" }, element("p", {}, this.#status, this.#detail), this.#stop, this.#again);
     this.node = element("div", { class: "job" }, line, this.#bar, this.#messages);
-    parent?.append(this.node);
+    parent.append(this.node);
     this.cancel();
   }
 
@@ -28,12 +31,11 @@ export class Job {
 
   /** Run a task on the board as it stands. `then` is called if it comes to its end. */
   async run(name, { options, other, doing = "Working…", onEvent, then }) {
-    this.#repeat = () => this.run(name, { options, other, doing, onEvent, then });
     this.cancel(doing);
     const controller = new AbortController();
     this.#running(controller);
     const { id, version, players } = work.draft;
-    const stream = events(name, { draft: id, version, other, options: { players, ...options } }, controller.signal);
+    const stream = events(name, { draft: id, naming: work.naming, version, other, options: { players, ...options } }, controller.signal);
     for (;;) {
       const { value: event, done, error } = await stream.next().catch((error) => ({ error }));
       if (controller.signal.aborted) return;
@@ -50,6 +52,8 @@ export class Job {
 
   cancel(status = "") {
     this.#controller?.abort();
+    this.wasCutOff = false;
+    this.node.classList.remove("cut-off");
     this.#running(null);
     this.#messages.replaceChildren();
     this.say(status);
@@ -57,6 +61,12 @@ export class Job {
 
   say(status) {
     this.#status.textContent = status;
+  }
+
+  /** Whatever else the same failure cut off is asked for too. */
+  #tryAgain() {
+    this.#repeat();
+    work.refresh();
   }
 
   #stopped() {
@@ -68,7 +78,9 @@ export class Job {
   #failed(error) {
     this.#running(null);
     this.say("Not done.");
-    this.#again.hidden = error instanceof Refusal;
+    this.wasCutOff = !(error instanceof Refusal);
+    this.#again.hidden = !this.wasCutOff;
+    this.node.classList.toggle("cut-off", this.wasCutOff);
     this.#messages.append(element("p", { class: "problem" }, capitalized(reason(error))));
   }
 

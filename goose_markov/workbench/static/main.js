@@ -12,7 +12,8 @@ import { startPicture } from "./picture.js";
 import { startPlay } from "./play.js";
 import { startReadings } from "./readings.js";
 import { startRuleForms } from "./rule-forms.js";
-import { ask, reason } from "./server.js";
+import { startSaving } from "./saving.js";
+import { ask, connect, onNewToken, reason } from "./server.js";
 import { startSquareForm } from "./square-form.js";
 import { startStudy } from "./study.js";
 import { startTabs } from "./tabs.js";
@@ -20,7 +21,10 @@ import { startText } from "./text.js";
 import { startView } from "./view.js";
 import { work } from "./work.js";
 
-const start = await ask("GET", "start");
+const start = await connect().catch((error) => {
+  notify(reason(error));
+  return new Promise(() => onNewToken(() => location.reload())); // nothing can start without an answer
+});
 const showActivity = startTabs(byId("activities"));
 const showEditor = startTabs(byId("editors"));
 
@@ -32,6 +36,7 @@ startRuleForms(start.forms);
 startReadings();
 startText();
 startHistory();
+startSaving();
 startCatalogue(open);
 startStudy(byId("impact"), "impact", { doing: "Weighing the rules…" });
 startDesign(start.measures);
@@ -44,11 +49,24 @@ work.on("settled", () => {
 });
 window.addEventListener("hashchange", follow);
 if (!location.hash) history.replaceState(null, "", `#${start.given ?? "boards"}`);
-await follow();
+onNewToken(() => {
+  notify("");
+  if (byId("bench").hidden) follow();
+  else work.refresh();
+});
+const leftOver = work.takeLeftOver();
+if (leftOver) {
+  await open(Promise.resolve(leftOver.draft));
+  work.resume(leftOver);
+} else await follow();
 
 async function follow() {
   const wanted = location.hash.slice(1);
-  await work.saved();
+  if (!work.problem) await work.saved();
+  if (work.problem) {
+    history.replaceState(null, "", `#${work.draft.id}`);
+    return notify("This board has changes that are not saved, so it stays open.");
+  }
   if (wanted && wanted !== "boards" && (await open(ask("GET", `drafts/${encodeURIComponent(wanted)}`)))) return;
   history.replaceState(null, "", "#boards");
   document.title = "Goose workbench";

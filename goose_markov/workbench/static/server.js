@@ -1,25 +1,54 @@
 // Calls to the server.
 
-/** The server answered, and said no. Any other error means that it did not answer. */
-export class Refusal extends Error {}
+/** The server answered, and said no. Any other error means that it could not be asked. */
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
-const TOO_LARGE = 413;
+/** The server has been started again, and wants its new token. */
+class LockedOut extends Error {}
+
+const [NO_TOKEN, TOO_LARGE] = [401, 413];
 export const LARGEST_KEEPALIVE = 20_000; // characters; a browser lets 64 KB outlive the page
 
+// The token is not kept in a cookie, which the browser would send to every other server on this machine too.
+let token = new URLSearchParams(location.search).get("token") ?? localStorage.getItem("token");
+
+/** The server's first answer. A token that works is taken out of the address, and passed on to the other tabs. */
+export async function connect() {
+  const start = await ask("GET", "start");
+  localStorage.setItem("token", token);
+  history.replaceState(null, "", location.pathname + location.hash);
+  return start;
+}
+
+/** Another tab has opened the address of a workbench that was started again. */
+export function onNewToken(listener) {
+  window.addEventListener("storage", ({ key, newValue }) => {
+    if (key !== "token" || !newValue) return;
+    token = newValue;
+    listener();
+  });
+}
+
 export function reason(error) {
-  return error instanceof Refusal ? error.message : "The workbench does not answer. Is goose-markov serve still running?";
+  if (error instanceof Refusal || error instanceof LockedOut) return error.message;
+  return `The workbench does not answer. If it has stopped, start goose-markov serve --port ${location.port} again.`;
 }
 
 export async function ask(method, path, body) {
   const isFile = body instanceof Blob;
   const sent = isFile ? body : JSON.stringify(body);
   const keepalive = method === "PATCH" && sent.length < LARGEST_KEEPALIVE;
-  return (await accepted(await fetch(`api/${path}`, { method, body: sent, keepalive }))).json();
+  return (await call(path, { method, body: sent, keepalive })).json();
 }
 
 /** The events of a task, as they come. Aborting `signal` stops the work on the server too. */
 export async function* events(name, order, signal) {
-  const response = await accepted(await fetch(`api/tasks/${name}`, { method: "POST", body: JSON.stringify(order), signal }));
+  const response = await call(`tasks/${name}`, { method: "POST", body: JSON.stringify(order), signal });
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
@@ -34,8 +63,12 @@ export async function* events(name, order, signal) {
   signal.throwIfAborted();
 }
 
-async function accepted(response) {
+async function call(path, request) {
+  const address = new URL(`api/${path}`, location);
+  address.searchParams.set("token", token);
+  const response = await fetch(address, request);
+  if (response.status === NO_TOKEN) throw new LockedOut(await response.text());
   if (response.status === TOO_LARGE) throw new Refusal("That is past the limit of 1 MB for a ruleset file.");
-  if (!response.ok) throw new Refusal(await response.text());
+  if (!response.ok) throw new Refusal(await response.text(), response.status);
   return response;
 }

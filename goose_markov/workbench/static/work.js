@@ -1,9 +1,10 @@
-// The open draft, and the queue of changes to it. The server holds the draft; this is the only module that changes it.
+// The open draft, and the queue of changes to it. This is the only module that changes it.
+// The server keeps the draft. What it cannot save is held here, and sent along with each later change until it can.
 //
 // Events:
 //   opened    another draft is open
 //   touched   a change has begun, so that all figures are out of date
-//   settled   every change is saved
+//   settled   every change has been made, or all that depends on the board should be asked for again
 //   saving    the queue has changed
 
 import { notify } from "./notice.js";
@@ -12,12 +13,19 @@ import { ask, LARGEST_KEEPALIVE, reason, Refusal } from "./server.js";
 const TYPING_PAUSE_MS = 250;
 const NEW_GESTURE_MS = 2000;
 const RETRY_MS = 2000;
+const [SEND_THE_TEXT, NOT_SAVED] = [410, 507];
+const LEFT_OVER = "unsaved work";
 
 class Work extends EventTarget {
   draft = null;
   /** The field being typed in, whose text must not be replaced by a tidier one. */
   typingIn = null;
-  isOffline = false;
+  /** Null, or why work is not saved: its `text`, and whether the server `isOffline` or the board `isGone`. */
+  problem = null;
+  /** Whether `draft` has changes that the server has not saved. */
+  #isHeld = false;
+  #isTouched = false;
+  #retry = null;
   #queue = [];
   #drained = Promise.resolve();
   #typed = null;
@@ -46,6 +54,16 @@ class Work extends EventTarget {
     return this.#typed ? [...this.#queue, this.#typed] : this.#queue;
   }
 
+  /** The text with all that has been typed into it. */
+  get latestText() {
+    return this.unsaved.findLast((change) => "text" in change)?.text ?? this.draft.version.text;
+  }
+
+  /** How the server can tell this board, even if its file has gone. */
+  get naming() {
+    return { name: this.draft.name, origin: this.draft.origin };
+  }
+
   open(draft) {
     this.draft = draft;
     this.typingIn = null;
@@ -58,6 +76,15 @@ class Work extends EventTarget {
     this.typingIn = null;
     this.#begin(change);
     this.#enqueue(change);
+  }
+
+  /** Mark all that is shown as out of date, without a change to the draft. */
+  touch() {
+    this.#emit("touched");
+  }
+
+  refresh() {
+    if (this.draft && !this.unsaved.length) this.#emit("settled");
   }
 
   /** A change from typing. It waits for a pause, and is undone together with the letters before it. */
@@ -78,10 +105,34 @@ class Work extends EventTarget {
     await this.#drained;
   }
 
-  /** Whether leaving the page now would lose a change. One small request outlives the page. */
+  /** Whether leaving the page now could lose a change. One small request outlives the page. */
   wouldLoseWork() {
     this.#flush();
-    return this.isOffline || this.#queue.length > 1 || JSON.stringify(this.#queue).length > LARGEST_KEEPALIVE;
+    return Boolean(this.problem) || this.#queue.length > 1 || JSON.stringify(this.#queue).length > LARGEST_KEEPALIVE;
+  }
+
+  /** On leaving the page: keep what is not saved for the next page in this tab. */
+  leave() {
+    this.#flush();
+    if (!this.#isHeld && !this.#queue.length) return;
+    sessionStorage.setItem(LEFT_OVER, JSON.stringify({ draft: this.draft, isHeld: this.#isHeld, queue: this.#queue }));
+  }
+
+  /** What the last page in this tab could not save, if anything. Pass it to `resume` once its draft is open. */
+  takeLeftOver() {
+    const left = JSON.parse(sessionStorage.getItem(LEFT_OVER));
+    sessionStorage.removeItem(LEFT_OVER);
+    return left;
+  }
+
+  resume({ isHeld, queue }) {
+    this.#isHeld = isHeld;
+    for (const change of [...queue, {}]) this.change(change);
+  }
+
+  giveUp() {
+    [this.problem, this.#isHeld, this.#queue, this.#typed] = [null, false, [], null];
+    location.reload();
   }
 
   #begin(change) {
@@ -95,31 +146,57 @@ class Work extends EventTarget {
   }
 
   #enqueue(change) {
-    this.#queue.push(change);
+    this.#queue.push({ id: crypto.randomUUID(), ...change });
     if (this.#queue.length === 1) this.#drained = this.#drain();
     this.#emit("saving");
   }
 
   async #drain() {
+    clearTimeout(this.#retry);
     while (this.#queue.length) {
       if (await this.#send(this.#queue[0])) this.#queue.shift();
       this.#emit("saving");
-      if (this.isOffline) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      if (this.problem?.isOffline) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
-    if (!this.#typed) this.#emit("settled");
+    if (this.#isHeld && this.problem.mayPass) this.#retry = setTimeout(() => this.#enqueue({}), RETRY_MS);
+    const isIdleRetry = this.#isHeld && !this.#isTouched;
+    if (!this.#typed && !isIdleRetry) this.#emit("settled");
   }
 
-  /** False if the server did not answer, and the change must be sent again. */
+  /** False if the server could not be asked, and the change must be sent again. */
   async #send(change) {
-    this.isOffline = false;
+    if (this.#isHeld && change.step) return true; // the server's history does not know what is held
+    const { id, revision, version, players, brief } = this.draft;
+    const held = this.#isHeld ? { ...version, players, brief, naming: this.naming } : {};
     try {
-      this.draft = await ask("PATCH", `drafts/${this.draft.id}`, { ...change, revision: this.draft.revision });
+      this.draft = await ask("PATCH", `drafts/${id}`, { ...held, ...change, revision });
+      [this.problem, this.#isHeld] = [null, false];
       if (this.draft.notice) this.#refused(this.draft.notice);
     } catch (error) {
-      if (error instanceof Refusal) this.#refused(reason(error));
-      else this.isOffline = true;
+      if (!(error instanceof Refusal)) {
+        this.problem = { text: reason(error), isOffline: true };
+        return false;
+      }
+      if (error.status === SEND_THE_TEXT && !this.#isHeld) {
+        this.#hold({}, { text: error.message, isGone: true });
+        return this.#send(change);
+      }
+      if (error.status === NOT_SAVED) {
+        const { draft, problem: text, is_gone: isGone } = JSON.parse(error.message);
+        this.#hold({ ...draft, id, revision }, { text, isGone, mayPass: !isGone });
+      } else if ("text" in change || this.#isHeld) {
+        this.#hold({ version: { ...version, text: change.text ?? version.text } }, { text: error.message, mayPass: Boolean(change.edit) });
+        if (change.edit) this.#refused(error.message);
+      } else {
+        this.problem = null;
+        this.#refused(error.message);
+      }
     }
-    return !this.isOffline;
+    return true;
+  }
+
+  #hold(fields, problem) {
+    [this.draft, this.problem, this.#isHeld] = [{ ...this.draft, ...fields }, problem, true];
   }
 
   #refused(why) {
@@ -128,6 +205,7 @@ class Work extends EventTarget {
   }
 
   #emit(name) {
+    if (name === "touched" || name === "settled") this.#isTouched = name === "touched";
     this.dispatchEvent(new Event(name));
   }
 }
