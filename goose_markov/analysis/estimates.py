@@ -20,6 +20,7 @@ from goose_markov.rules.ledger import NO_ENTRY, Account, Caused, Paid, Received
 from goose_markov.rules.meeting import SHARE
 from goose_markov.rules.position import Position
 from goose_markov.runtime.monitor import Monitor
+from goose_markov.simulation.caps import suited_caps
 from goose_markov.simulation.run import Batch, Run, plan
 from goose_markov.simulation.tables import causes
 from goose_markov.support.text import plural
@@ -29,9 +30,6 @@ MOST_GAMES = 1_000_000
 _FEWEST_GAMES = 100
 _WORK = 3 * 10**8
 """About how many steps of a small table to spend on them."""
-_PILOT_GAMES, _PILOT_SEED = 32, 2**64 + 1
-_LONG_CAP = 2_000_000
-_HEADROOM = 30
 
 
 def estimate(
@@ -48,15 +46,14 @@ def estimate(
 
 def suited_run(board: Board, games: int | None, seed: int | None, work: float = _WORK) -> Run:
     """A run whose caps, and whose number of games unless given, come from a few trial games of a fixed seed."""
-    pilot = plan(board, _PILOT_GAMES, _PILOT_SEED)
-    (trial,) = pilot.batches()
-    cut_off = CutOff(board)
-    cut_off.add(trial.last_states)
-    if cut_off.undecided:
-        (trial,) = replace(pilot, max_turns=max(pilot.max_turns, _LONG_CAP), max_throws=_LONG_CAP).batches()
+
+    def might_have_ended(trial: Batch) -> bool:
+        cut_off = CutOff(board)
+        cut_off.add(trial.last_states)
+        return cut_off.undecided > 0
+
+    max_turns, max_throws, trial = suited_caps(board, might_have_ended)
     ended = trial.ending <= board.players
-    max_turns = max(pilot.max_turns, _HEADROOM * int(trial.turns[ended].max(initial=0)))
-    max_throws = max(pilot.max_throws, _HEADROOM * int((trial.throws - trial.turns)[ended].max(initial=0)))
     if games is None:
         steps = np.where(ended, np.maximum(trial.turns, trial.throws), max(max_turns, max_throws)).mean()
         cost = (steps + board.players) * (1 + board.players / (4 if board.passing_kind else 20))

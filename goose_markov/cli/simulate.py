@@ -72,14 +72,14 @@ def command(
         require_output(out, input_files(rules), force)
     from goose_markov.analysis.minutes import check_turn_seconds
     from goose_markov.rules.position import seat_game
-    from goose_markov.simulation.run import plan
+    from goose_markov.simulation.caps import suited_plan
     from goose_markov.simulation.simulate import DEFAULT_GAMES
     from goose_markov.simulation.trace import story
 
     turn_seconds = check_turn_seconds(turn_seconds)
     board, position = seat_game(rules, players, start, turn, pot)
     games = (1 if trace else DEFAULT_GAMES) if games is None else games
-    run = plan(board, games, seed, max_turns, max_throws, position)
+    run = suited_plan(board, games, seed, max_turns, max_throws, position)
     if trace:
         for line in story(run, run.games):
             console.write(line)

@@ -52,7 +52,7 @@ def figure(study: "Impact") -> Figure:
     if largest := [row._part.label for row in study.rows[:_MOST_NAMED] if study.score(row)]:
         panel = replace(panel, alt=f"{panel.alt} The rules that matter most: {listing(largest)}.")
     caption = (
-        "The darker a square, the more the game changes without its rule. The geese share one score, the start has "
-        "that of the opening, and the last square that of the overshoot. The other rules are only in the table."
+        "The darker a square, the more the game changes without its rule. The geese share one score, and the start has "
+        "that of the opening. The other rules stand on no square, and are only in the table."
     )
     return Figure(caption, [panel])

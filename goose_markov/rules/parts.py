@@ -56,7 +56,7 @@ def _overshoot(rules: Ruleset) -> Iterator[Part]:
     if rules.overshoot != "win":
         milder, words = ("win", "winning") if rules.overshoot in ("bounce", "stay") else ("bounce", "counting back")
         change = RuleChange(f"with an overshoot {words}", {"overshoot": milder})
-        yield Part("overshoot", "the overshoot", change, (rules.track_end or rules.goal,))
+        yield Part("overshoot", "the overshoot", change)
 
 
 def _single_keys(rules: Ruleset) -> Iterator[Part]:

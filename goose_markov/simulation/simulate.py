@@ -9,8 +9,9 @@ from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.position import PotLike, StartLike, seat_game
 from goose_markov.runtime import machine
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.simulation.caps import suited_plan
 from goose_markov.simulation.games import Games
-from goose_markov.simulation.run import Run, plan
+from goose_markov.simulation.run import Run
 from goose_markov.support.text import plural
 
 DEFAULT_GAMES = 10_000
@@ -42,7 +43,7 @@ def simulate(
     scheduler: the address of a Dask scheduler to play on.
     """
     board, position = seat_game(load(rules, monitor=monitor), players, start, turn, pot)
-    played = collect(plan(board, games, seed, max_turns, max_throws, position), threads, scheduler, monitor)
+    played = collect(suited_plan(board, games, seed, max_turns, max_throws, position), threads, scheduler, monitor)
     if cut_off := played.truncated:
         monitor.warn(
             f"{cut_off:,} of {plural(len(played), 'game')} reached the cap of {plural(played.max_turns, 'turn')}, or "

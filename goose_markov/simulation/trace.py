@@ -13,7 +13,8 @@ from goose_markov.rules.place import NOWHERE
 from goose_markov.rules.position import PotLike, StartLike, seat_game
 from goose_markov.rules.program import Advance, CountBack, Jump, Rule, Trigger, Wrap
 from goose_markov.rules.walk import ORIGIN, OUT, Outcome
-from goose_markov.simulation.run import MAX_COUNT, Run, plan
+from goose_markov.simulation.caps import suited_plan
+from goose_markov.simulation.run import MAX_COUNT, Run
 from goose_markov.simulation.tables import Chances, pick_move
 from goose_markov.support.arrays import Ints
 from goose_markov.support.numbers import whole
@@ -34,7 +35,7 @@ def trace(
 ) -> str:
     """Tell a game turn by turn: the one that `simulate`, with the same settings, gives as number `game`, from 1."""
     board, position = seat_game(load(rules), players, start, turn, pot)
-    return "\n".join(story(plan(board, 1, seed, max_turns, max_throws, position), game))
+    return "\n".join(story(suited_plan(board, 1, seed, max_turns, max_throws, position), game))
 
 
 def story(run: Run, game: int = 1) -> Iterator[str]:

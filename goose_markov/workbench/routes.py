@@ -26,7 +26,7 @@ from goose_markov.rules.model import MAX_PLAYERS
 from goose_markov.workbench import opening
 from goose_markov.workbench.drafts import Draft, Drafts, new_id
 from goose_markov.workbench.guards import MAX_REQUEST_BYTES, PRODUCT_POLICY, guards
-from goose_markov.workbench.messages import MEASURES, Change, Event, Order, Source, Task, Version
+from goose_markov.workbench.messages import MEASURES, Change, Enter, Event, Order, Source, Task, Version
 from goose_markov.workbench.pool import Pool
 
 _MOST_PRODUCTS = 20
@@ -116,6 +116,8 @@ class Workbench:
             if change.id and change.id == draft.last_change:
                 return _shown(draft)
             if stored and change.revision != draft.revision:
+                if change.text is None and isinstance(change.edit, Enter):
+                    return PlainTextResponse(_FORKED, _SEND_THE_TEXT)
                 if change.text is None:
                     return _shown(draft, _OVERTAKEN)
                 draft.id, notice = new_id(), _FORKED

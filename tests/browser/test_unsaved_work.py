@@ -141,3 +141,16 @@ def test_the_page_without_a_token_says_where_to_find_one(page, server):
     expect(page.locator("#notice")).to_contain_text("goose-markov serve has printed")
     page.context.new_page().goto(server.page)
     expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
+
+
+def test_what_is_typed_in_a_form_goes_into_a_copy_if_another_window_was_first(page, tmp_path):
+    with served(tmp_path) as server:
+        opened(page, server, POND)
+        other = page.context.new_page()
+        other.goto(page.url)
+        wait_for_figures(other)
+        type_text(other, TYPED)
+        assert_figures(other, pond(ante=3))
+        field(page, "squares.3.pay").fill("2")
+        assert_figures(page, pond(overrides={"squares.3.pay": 2}))
+        assert sorted(saved_texts(tmp_path)) == [POND.replace("pay = 1", "pay = 2"), TYPED]

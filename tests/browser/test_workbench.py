@@ -86,6 +86,8 @@ def test_a_reading_is_a_switch_and_goes_into_the_download(bench):
     assert_figures(bench, long)
     expect(field(bench, "squares.11.wait")).to_have_value("3")
     expect(field(bench, "squares.11.wait")).to_be_disabled()
+    expect(field(bench, "squares.11.name")).to_have_value("Inn")
+    expect(field(bench, "squares.11.name")).to_be_enabled()
     tab(bench, "Download")
     text = downloaded(bench, "Download the ruleset").decode()
     assert gm.load(tomllib.loads(text)).hash == long.hash

@@ -214,3 +214,12 @@ def test_a_cluster_plays_the_same_games():
     with distributed.LocalCluster(processes=False, protocol="tcp", **options) as cluster:
         remote = gm.simulate("french-kings", games=9000, seed=3, scheduler=cluster.scheduler_address)
     assert remote.to_rows() == gm.simulate("french-kings", games=9000, seed=3).to_rows()
+
+
+def test_the_default_caps_do_not_cut_a_long_game_short(cli, write):
+    jumps = "".join(f"squares.{square}.goto = 0\n" for square in range(1, 12, 2))
+    board = write(f"goal = 12\ndice = [2]\nsquares.2.wait = 100\nsquares.4.wait = 100\n{jumps}")
+    truth = gm.analyze(board, 1).length.turns.value
+    summary = json.loads(cli("simulate", board, "-p", 1, "--games", 2000, "--seed", 1, "--json").stdout)
+    assert summary["truncated"] == gm.simulate(board, 1, 2000, seed=1).truncated == 0
+    assert abs(summary["length"]["turns"]["value"] - truth) <= summary["length"]["turns"]["error"] < truth / 10

@@ -40,8 +40,10 @@ def _form(source: Source, document: Document) -> dict[str, Any]:
     faults = Faults()
     doubts: Table = Checker(document, faults).read(document.table.get("readings", {}), READINGS) or {}
     in_force = document
-    for name, doubt in doubts.items():
-        if not faults.messages and (patch := get(doubt, ("choices", source.readings.get(name, "")))):
+    for name in doubts:
+        # As it is written: checking turns the numbers of squares into integers, which would not merge with the file's.
+        patch = get(document.table, ("readings", name, "choices", source.readings.get(name, "")))
+        if patch and not faults.messages:
             in_force = in_force.patched(patch, name)
     outdated = document.outdated
     with suppress(GooseError):

@@ -1,0 +1,33 @@
+"""Caps that suit a board, so that a game which would end is not cut off. They come from a few trial games."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from goose_markov.rules.board import Board
+from goose_markov.rules.position import Position
+from goose_markov.simulation.run import Batch, Run, plan
+
+_TRIAL_GAMES, _TRIAL_SEED = 32, 2**64 + 1
+_LONG_CAP = 2_000_000
+_HEADROOM = 30
+
+
+def suited_plan(
+    board: Board, games: int, seed: int | None, max_turns: int | None, max_throws: int | None, position: Position
+) -> Run:
+    """`plan`, with caps that suit the board unless the caller sets one."""
+    if max_turns is None and max_throws is None:
+        max_turns, max_throws, _ = suited_caps(board, lambda trial: len(trial.last_states) > 0)
+    return plan(board, games, seed, max_turns, max_throws, position)
+
+
+def suited_caps(board: Board, needs_longer: Callable[[Batch], bool]) -> tuple[int, int, Batch]:
+    """The caps on turns and on throws, and the trial games. These are played further if `needs_longer` says so."""
+    usual = plan(board, _TRIAL_GAMES, _TRIAL_SEED)
+    (trial,) = usual.batches()
+    if needs_longer(trial):
+        (trial,) = replace(usual, max_turns=max(usual.max_turns, _LONG_CAP), max_throws=_LONG_CAP).batches()
+    ended = trial.ending <= board.players
+    max_turns = max(usual.max_turns, _HEADROOM * int(trial.turns[ended].max(initial=0)))
+    max_throws = max(usual.max_throws, _HEADROOM * int((trial.throws - trial.turns)[ended].max(initial=0)))
+    return max_turns, max_throws, trial
