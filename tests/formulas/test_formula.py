@@ -220,7 +220,7 @@ def test_powers_and_indices_in_latex():
 
 def test_endless_fines_are_infinite_in_every_notation():
     board = {"goal": 4, "dice": [[0, 2, 3]], "overshoot": "stay", "squares": {"3": {"pay": 1}}}
-    forms = gm.formula(board, 1)
+    forms = gm.formula(board | {"throws": [{"total": 0, "move": "throw", "target_acts": True}]}, 1)
     assert forms.to_dict()["stakes"]["net"][0]["coefficients"]["pay_3"] == {
         "kind": "infinite",
         "value": None,

@@ -17,8 +17,8 @@ from goose_markov.workbench.drafts import Drafts
 
 HERE = Path(__file__).parent
 RELEASES = ("format-1", "19373cd")
-# Sentences for people, the version, and bounds that a better solver may change.
-FREE_TO_CHANGE = {"version", "error", "message", "notes", "could_hide"}
+# Sentences for people, the version, bounds that a better solver may change, and a text whose hash is held.
+FREE_TO_CHANGE = {"toml", "version", "error", "message", "notes", "could_hide"}
 # The readings that were the defaults of two boards. CHANGELOG.md gives them as the way to the same figures.
 EARLIER_DEFAULTS = {
     "gioco-dell-oca": {"bridge": "repeat-free"},

@@ -107,8 +107,8 @@ def test_independent_players_are_followed_only_while_the_rounding_bound_holds(mo
         solved_by("independent", rules, 3)
 
 
-def test_a_long_board_of_many_fines_meets_the_default_tolerance_without_listing_its_states(monkeypatch):
-    monkeypatch.delattr("goose_markov.solvers.explicit.solver.ExplicitSolver.totals")  # which would take 1.3 GB
+def test_a_long_board_of_many_fines_meets_the_default_tolerance_without_listing_its_states():
+    """The sparse solver, which takes over if that fails, needs 1.3 GB for it."""
     result = gm.analyze(Path(__file__).parents[1] / "data" / "faults" / "goal-630.toml")
     assert (result.solver, result.warnings) == ("matrix-free", ())
     assert max(each.error / max(1, abs(each.value)) for each in result.quantities().values()) <= 1e-9

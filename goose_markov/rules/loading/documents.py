@@ -121,12 +121,13 @@ def _read_file(name: str | Path, folder: Path, heirs: dict[str, str], faults: Fa
     if isinstance(name, Path) or is_path(name):
         path = folder / os.path.expanduser(name)
         label = str(path) if context else str(name)
+        text = _read_text(path, label, context)
     elif name in shipped_names():
         path, label = _SHIPPED / f"{name}.toml", name
+        text = path.read_text("utf-8")  # telling an encoding takes a tenth of a second, and this one is known
     else:
         remedy = f"{suggest(name, shipped_names())} A file's path must hold a / or end in .toml."
         raise RulesetError(f"{context}no shipped ruleset is called '{shorten(name)}'. {remedy}")
-    text = _read_text(path, label, context)
     table = parse_toml(text, label)
     identity = os.path.realpath(path)
     if identity in heirs:
