@@ -84,7 +84,8 @@ def _possible_places(square: int, survey: Survey) -> set[Place]:
     if square in rules.geese.squares:
         raise ValueError(f"square {square} is a goose, and nobody rests there. Choose another square")
     keys = rules.square(square)
-    remedy = f"Use {keys.goto}" if isinstance(keys.goto, int) else "Give the square where the player came to rest"
+    wait = f":{'held' if keys.wait == 'relief' else keys.wait}" if keys.wait else ""
+    remedy = f"Use {keys.goto}{wait}" if isinstance(keys.goto, int) else "Give the square where the player came to rest"
     raise ValueError(
         f"square {square} carries a player on, and nobody rests there. {'Write out' if keys.out else remedy}"
     )

@@ -89,6 +89,7 @@ def test_a_player_in_jail_is_not_one_who_visits():
         ({"dice": [[2]], "squares": {6: {"goto": 3, "wait": "relief"}}}, "3,0", "Write 3:0 or 3:held."),
         ({"squares": {6: {"wait": 1}}}, "6:held,0", "no player can be at 6:held. Write 6:0 or 6:1."),
         ({"squares": {6: {"again": True}}}, "0,6:again", "seat 2 cannot be in the middle of a turn"),
+        ({"squares": {6: {"goto": 4, "wait": "relief"}}}, "6,0", "Use 4:held."),
         ({}, "6:asleep,0", "as in 31,52 or 19:0,4:held"),
     ],
 )

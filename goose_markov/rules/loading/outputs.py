@@ -16,7 +16,8 @@ from goose_markov.support.files import require_writable
 
 _KEYS = "|".join([*HEADER, *keys_of(Ruleset), "readings"])
 _KEY_LINE = re.compile(rf"""^[ \t]*(?:\[+ *(?:{_KEYS})[].]|["']?(?:{_KEYS})["']?(?:\.[\w."-]+)?[ \t]*=)""", re.M)
-_COMMENTS = re.compile(r"(?:\s*+#.*+)*+\s*\n|")
+"""A line that begins with a key of a ruleset, as a heading or before an equals sign."""
+_LEADING_COMMENTS = re.compile(r"\A(?:\s*+#.*+)*+\s*+")
 
 
 def require_output(path: str | os.PathLike[str], inputs: Iterable[str], force: bool) -> Path:
@@ -44,5 +45,5 @@ def _is_written_by_hand(target: Path) -> bool:
     except (OSError, UnicodeError):
         return is_toml
     # A page or a report may quote a ruleset, so under any other name the first line that is no comment decides.
-    has_keys = _KEY_LINE.search(text) if is_toml else _KEY_LINE.match(_COMMENTS.sub("", text, count=1))
+    has_keys = _KEY_LINE.search(text) if is_toml else _KEY_LINE.match(_LEADING_COMMENTS.sub("", text))
     return bool(has_keys) and text != sealed(text.partition("\n")[2])
