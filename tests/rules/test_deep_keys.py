@@ -33,12 +33,12 @@ PLACES = [
 @pytest.mark.parametrize("place", PLACES)
 @pytest.mark.parametrize("key", KEYS)
 def test_a_deep_key_in_a_file_takes_no_memory(write, key, place):
-    load, path = gm.load, write(BOARD + place.replace("KEY", KEYS[key]))
-    load("laurie")  # so that no import is counted
+    gm.load(write(BOARD))  # so that no import is counted, not even those that only a user's file needs
+    path = write(BOARD + place.replace("KEY", KEYS[key]))
     tracemalloc.start()
     try:
         with pytest.raises(gm.RulesetError, match=r"board\.toml: nested past the limit of 32"):
-            load(path)
+            gm.load(path)
         assert tracemalloc.get_traced_memory()[1] < MOST_BYTES
     finally:
         tracemalloc.stop()
