@@ -134,7 +134,6 @@ def odds_by_referee(rules, players, table):
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
-@pytest.mark.sampled
 def test_a_seeded_game_on_a_shipped_board_matches_the_referee_and_the_library(path, page, open_game):
     open_game(path.stem)
     seen = page.evaluate(PLAY, 1000)

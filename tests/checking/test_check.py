@@ -144,7 +144,6 @@ def played(**changes):
         (lambda: columns(gm.simulate(SMALL, 3, 3000, seed=1), "winner", "turns"), "has 3 players"),
     ],
 )
-@pytest.mark.sampled
 def test_the_diagnosis_ranks_the_true_cause_first(games, cause):
     verdict = gm.check(games(), SMALL, 2)
     assert not verdict and cause in verdict.diagnosis[0].text

@@ -110,7 +110,6 @@ def odd_seat_games(rules, players, seat, odd_rules, games):
 
 
 @pytest.mark.parametrize(("players", "seat"), [(2, 1), (2, 2), (3, 2)])
-@pytest.mark.sampled
 def test_one_seat_wins_by_overshooting(players, seat):
     games = odd_seat_games(EXACT_FINISH, players, seat, EXACT_FINISH | {"overshoot": "win"}, 3000)
     written = [{name: game[name] for name in ("winner", "turns")} for game in games]
@@ -125,7 +124,6 @@ def test_one_seat_wins_by_overshooting(players, seat):
         (SWAPS | {"meeting": {"rule": "share"}}, "players never meet: meeting.rule=share"),
     ],
 )
-@pytest.mark.sampled
 def test_one_seat_has_another_rule_where_players_meet(odd_rules, words):
     assert cause(odd_seat_games(SWAPS, 3, 3, odd_rules, 3000), SWAPS, 3) == f"for seat 3 alone, {words}"
 

@@ -53,7 +53,6 @@ def test_the_referee_passes_on_the_worked_examples(name, players):
         ("court", 3, 5000, {"squares.31.collect_each": 0}, "nothing is collected at square 31"),
     ],
 )
-@pytest.mark.sampled
 def test_a_slip_with_a_new_key_is_named(name, players, games, changes, words):
     path = RULES / f"{name}.toml"
     verdict = gm.check(gm.simulate(gm.load(path, overrides=changes), players, games, seed=1), path)

@@ -139,7 +139,6 @@ def test_a_slow_tail_falls_back_on_the_whole_table():
 
 @pytest.mark.parametrize(("trigger", "margin"), [("land", 1.15), ("pass", 1.5)])
 @pytest.mark.parametrize("tight", [True, False])
-@pytest.mark.sampled
 def test_the_memory_estimate_is_just_above_the_peak(tight, trigger, margin, monkeypatch):
     rules = gm.load({"goal": 40, "dice": [6], "meeting": {"rule": "swap", "mover_pays": 1, "trigger": trigger}})
     solved_by("matrix-free", gm.load(rules, overrides={"goal": 34}), 4, tolerance=0.1)  # loads the kernel
