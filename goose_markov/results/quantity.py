@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_05UP, Context, Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any, Literal, TypeGuard, get_args
+from typing import Any, Literal, NamedTuple, TypeGuard, get_args
 
 from goose_markov.errors import GooseError
 from goose_markov.linalg.ball import Ball
@@ -24,6 +24,15 @@ _FORMAT_DIGITS = 10_400
 
 class UndefinedError(GooseError, ArithmeticError):
     """Arithmetic on quantities has no result with a true bound."""
+
+
+class Scatter(NamedTuple):
+    """How an estimate varies among groups of games. Estimates from one seed have the same games in each group."""
+
+    deviations: tuple[float, ...]
+    """By group: what its games add to the estimate, less their share of it. The groups are independent."""
+    unseen: float
+    """The part of the error that allows for rare events."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -47,6 +56,8 @@ class Quantity:
     """The decimals asked for by `digits`."""
     censored: bool = False
     """Whether a simulated mean counts some games only up to a cap. Its interval then need not hold the true mean."""
+    scatter: Scatter | None = None
+    """What guided games give for the error of a difference. Arithmetic and JSON leave it out."""
 
     def __float__(self) -> float:
         return self.value
@@ -85,7 +96,7 @@ class Quantity:
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Quantity):
-            return vars(self) == vars(other)
+            return vars(self) | {"scatter": None} == vars(other) | {"scatter": None}
         if isinstance(other, Real | Decimal):
             return not (self.error or self.censored) and bool(self._middle == other)
         return NotImplemented
@@ -112,7 +123,7 @@ class Quantity:
 
     def __neg__(self) -> "Quantity":
         exact = None if self.exact is None else LongFraction(-self.exact)
-        return replace(self, value=0.0 - self.value, exact=exact, decimal=None)
+        return replace(self, value=0.0 - self.value, exact=exact, decimal=None, scatter=None)
 
     def __pos__(self) -> "Quantity":
         return self

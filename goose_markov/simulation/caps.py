@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.position import Position
-from goose_markov.simulation.run import Batch, Run, plan
+from goose_markov.simulation.batch import Batch
+from goose_markov.simulation.run import Run, plan
 
 _TRIAL_GAMES, _TRIAL_SEED = 32, 2**64 + 1
 _LONG_CAP = 2_000_000

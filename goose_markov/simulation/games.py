@@ -13,7 +13,7 @@ from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import input_files
 from goose_markov.rules.loading.outputs import require_output
 from goose_markov.rules.play.endings import Endings
-from goose_markov.simulation.run import rounds_of
+from goose_markov.simulation.batch import rounds_of
 from goose_markov.support.arrays import Floats, Ints
 from goose_markov.support.display import Tabular, pandas_module
 from goose_markov.support.files import replacing

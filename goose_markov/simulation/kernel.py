@@ -15,6 +15,7 @@ from goose_markov.rules.play.destinations import IN_PLACE, NO_MEETING, TO_ORIGIN
 from goose_markov.rules.play.endings import Sequel
 from goose_markov.rules.play.ledger import NO_ENTRY
 from goose_markov.runtime.jit import kernel
+from goose_markov.simulation.batch import Part
 from goose_markov.simulation.tables import SURE, Chances, Tables
 from goose_markov.support.arrays import Floats, Ints
 
@@ -62,15 +63,25 @@ def random_numbers(key: Ints, game: int, count: int) -> Ints:
 
 @kernel
 def play(
-    board: Tables, chances: Chances, key: Ints, first: int, games: int, caps: tuple[int, int], causes: int, stop: Ints
+    board: Tables,
+    chances: Chances,
+    key: Ints,
+    part: Part,
+    caps: tuple[int, int],
+    causes: int,
+    log: Ints,
+    stop: Ints,
 ) -> tuple[Ints, Floats, Floats, Floats, Ints]:
-    """Play the games from number `first` on, or give up as soon as another thread sets `stop[0]`.
+    """Play some games, or give up as soon as another thread sets `stop[0]`.
 
-    It returns the arrays of a `Batch`, in the board's units, and with a row of `last_states` for every game.
+    It returns the arrays of a `Batch`, in the board's units, and with a row of `last_states` for every game. It writes
+    as many rows of a `Log` as `log` has room for, which may be none.
     """
+    first, games, block = part
     players, (max_turns, max_throws) = len(board.start), caps
-    counts = np.zeros((4, games), dtype=np.int64)  # the ending, the turns, the throws and the missed turns
-    fines, received, by_cause = np.zeros((games, players)), np.zeros((games, players)), np.zeros((causes, 3))
+    counts = np.zeros((5, games), dtype=np.int64)  # the ending, turns, throws, missed turns, and the log's rows so far
+    fines, received = np.zeros((games, players)), np.zeros((games, players))
+    by_cause = np.zeros(((games + block - 1) // block, causes, 3))
     last_states = np.empty((games, players + 1), dtype=np.int64)
     records = counts, fines, received, by_cause, last_states
     deadlock, truncated = board.deadlock, board.unfinished
@@ -84,6 +95,7 @@ def play(
     met_in = np.zeros(players + _PADDING, dtype=np.int64)  # ... and the meeting with each
     due = np.zeros(causes + _PADDING)  # by cause: what this game has paid
     owing = np.zeros(causes + _PADDING, dtype=np.int64)  # the first `owed` are the causes with something due
+    rows, room = 0, len(log)
 
     for game in range(games):
         low, high = _stream(key, first + game)
@@ -101,7 +113,10 @@ def play(
                 break
             turns += in_turn == 0
             if waits[int(crowd[origin] == 1), place]:
-                position[seat] = board.rested[place]
+                position[seat] = board.after[board.missed_turn[place]]
+                if rows < room:
+                    log[rows, 0], log[rows, 1], log[rows, 2] = seat, position[seat], board.missed_turn[place]
+                rows += 1
                 missed += 1
                 seat = seat + 1 if seat + 1 < players else 0
                 continue
@@ -121,6 +136,10 @@ def play(
                     move += 1
             throws += 1
             rest, after, sequel = board.rest[move], board.after[move], board.sequel[move]
+            own_row = rows
+            if rows < room:
+                log[rows, 0], log[rows, 1], log[rows, 2] = seat, after, move
+            rows += 1
 
             # Book the payments of the walk.
             outcome = board.outcome[move]
@@ -173,15 +192,18 @@ def play(
                     fines[game, other] += other_pays
                     due[0] += mover_pays + other_pays
                     target = board.sends[own, meeting]
-                    if target == UNMOVED:
-                        continue
                     if target == TO_ORIGIN:
                         target = origin
                     elif target == IN_PLACE:
                         target = stands[other]
-                    crowd[stands[other]] -= 1
-                    crowd[target] += 1
-                    position[other], stands[other] = board.free[target, board.memory[position[other]]], target
+                    if target != UNMOVED:
+                        crowd[stands[other]] -= 1
+                        crowd[target] += 1
+                        position[other], stands[other] = board.free[target, board.memory[position[other]]], target
+                    if rows < room:
+                        log[own_row, 1] = after
+                        log[rows, 0], log[rows, 1], log[rows, 2] = other, position[other], -meeting
+                    rows += 1
             position[seat], stands[seat] = after, square[after]
             crowd[origin] -= 1
             crowd[square[after]] += 1
@@ -200,15 +222,16 @@ def play(
             seat = seat + 1 if seat + 1 < players else 0
 
         counts[0, game], counts[1, game], counts[2, game], counts[3, game] = ending, turns, throws, missed
+        counts[4, game] = rows
         for other in range(players):
             crowd[stands[other]] = 0
             if ending == truncated:
                 last_states[game, other], last_states[game, players] = position[other], seat
-        owing[owed] = 0
+        owing[owed], own_block = 0, game // block
         for at in range(owed + 1):
             cause = owing[at]
-            by_cause[cause, 0] += due[cause]
-            by_cause[cause, 1] += due[cause] ** 2
-            by_cause[cause, 2] = max(by_cause[cause, 2], due[cause])
+            by_cause[own_block, cause, 0] += due[cause]
+            by_cause[own_block, cause, 1] += due[cause] ** 2
+            by_cause[own_block, cause, 2] = max(by_cause[own_block, cause, 2], due[cause])
             due[cause] = 0
     return records

@@ -49,8 +49,8 @@ class MixedRun(Run):
 def _joined_tables(first: Tables, second: Tables, seat: int) -> Tables:
     # The second's numbers of places, moves, outcomes and entries go on from the first's.
     places, moves, outcomes, entries = len(first.square), len(first.rest), len(first.of_outcome), len(first.amount)
-    offsets = {"memory": first.free.shape[1], "of_throw": moves, "outcome": outcomes}
-    offsets |= dict.fromkeys(("free", "rested", "after", "mover_after"), places)
+    offsets = {"memory": first.free.shape[1], "of_throw": moves, "missed_turn": moves, "outcome": outcomes}
+    offsets |= dict.fromkeys(("free", "after", "mover_after"), places)
     offsets |= dict.fromkeys(("of_outcome", "with_each", "of_meeting"), entries)
 
     is_odd = np.arange(len(first.start)) == seat

@@ -2,77 +2,37 @@
 
 import secrets
 from collections import deque
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from goose_markov.rules.play.board import Board
-from goose_markov.rules.play.endings import Endings
 from goose_markov.rules.play.position import BEGINNING, Position
 from goose_markov.runtime import machine
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.simulation import tables
-from goose_markov.support.arrays import Flags, Floats, Ints
+from goose_markov.simulation.batch import Batch, Log, Part
+from goose_markov.support.arrays import Ints
 from goose_markov.support.numbers import whole
 from goose_markov.support.text import plural
 
 MAX_COUNT = 10**15
 MAX_THREADS = 1024
 _BATCH_CELLS = 65_536
+_LOGGED_STEPS = 2**18
+"""About how many steps a batch has if they are logged, so that its log stays in the processor's cache."""
 _FEWEST_BATCHES = 32
 _SMALLEST_BATCH = 256
 _BATCHES_A_TASK = 16
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Consecutive games. Seats are in their order of play, which begins with the seat to throw."""
-
-    ending: Ints
-    """The number of one of the `endings`, or their `unfinished` for a game that was cut off."""
-    turns: Ints
-    throws: Ints
-    missed: Ints
-    """How many of the turns were missed."""
-    paid: Floats
-    """A row a game and a column a seat, with the ante."""
-    fines: Floats
-    """The same without the ante."""
-    received: Floats
-    """What each seat got during play, in the same shape."""
-    by_cause: Floats
-    """A row for each of `tables.causes`: the sum, the sum of squares and the largest of what one game paid."""
-    last_states: Ints
-    """A row for each game that was cut off: each seat's place, and then the seat to move."""
-
-    @property
-    def endings(self) -> Endings:
-        return Endings(self.paid.shape[1])
-
-    @property
-    def is_cut_off(self) -> Flags:
-        return np.asarray(self.ending == self.endings.unfinished)
-
-    @property
-    def rounds(self) -> Ints:
-        return rounds_of(self.turns, self.paid.shape[1])
-
-    def by_seat(self, position: Position) -> tuple[Ints, Floats]:
-        """`ending` and `paid`, with the seats under their own numbers."""
-        if position.turn == 1:
-            return self.ending, self.paid
-        players = self.paid.shape[1]
-        ending = np.where(self.endings.are_wins(self.ending), (self.ending + position.turn - 1) % players, self.ending)
-        return ending, self.paid[:, position.by_seat(range(players))]
-
-
-def rounds_of(turns: Ints, players: int) -> Ints:
-    return (turns + (players - 1)) // players
+Seen = TypeVar("Seen")
 
 
 @dataclass(frozen=True)
@@ -85,23 +45,53 @@ class Run:
     max_turns: int
     max_throws: int
     position: Position = field(default=BEGINNING, kw_only=True)
+    steps: float = field(default=1_000, kw_only=True)
+    """About how many throws and missed turns a game has. It decides only the size of logged batches."""
 
     def batches(
         self, threads: int | None = None, scheduler: str | None = None, monitor: Monitor = SILENT
     ) -> Generator[Batch, None, None]:
         """The games in order. Neither they nor their division into batches depends on the arguments."""
-        threads = machine.cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         size = min(_BATCH_CELLS // (self.board.players + 2), max(self.games // _FEWEST_BATCHES, _SMALLEST_BATCH))
-        firsts = range(0, self.games, size)
+        return self._played(partial(_play, self.job, 0), self._parts(size), threads, scheduler, monitor)
+
+    def observed(
+        self,
+        observer: Callable[[Batch], Seen],
+        parts: Iterable[Part] | None = None,
+        scheduler: str | None = None,
+        monitor: Monitor = SILENT,
+    ) -> Generator[Seen, None, None]:
+        """What the observer makes of each batch and its log, in order.
+
+        It is called where the batch was played: on another thread, or on a cluster, to which it must be able to travel.
+        """
+        parts = self._parts(self.logged_games) if parts is None else parts
+        return self._played(partial(_observe, observer, self.job, self.steps), parts, None, scheduler, monitor)
+
+    @property
+    def logged_games(self) -> int:
+        """How many games suit a batch that has a log."""
+        return int(max(1, min(_LOGGED_STEPS // max(self.steps, 1), _BATCH_CELLS // (self.board.players + 2))))
+
+    def _parts(self, size: int) -> Iterator[Part]:
+        return (Part(first, min(size, self.games - first), size) for first in range(0, self.games, size))
+
+    def _played(
+        self,
+        work: Callable[[Part, Ints], Seen],
+        parts: Iterable[Part],
+        threads: int | None,
+        scheduler: str | None,
+        monitor: Monitor,
+    ) -> Generator[Seen, None, None]:
+        threads = machine.cores() if threads is None else whole("threads", threads, 1, MAX_THREADS)
         with monitor.stage(f"Playing {plural(self.games, 'game')}") as stage:
-            if scheduler is None:
-                source = _on_threads(self.job, firsts, threads)
-            else:
-                source = _remote(self.job, firsts, scheduler, stage)
+            source = _on_threads(work, parts, threads) if scheduler is None else _remote(work, parts, scheduler, stage)
             with closing(source):
-                for first, batch in zip(firsts, source, strict=True):
-                    yield batch
-                    stage.advance(min((first + size) / self.games, 1))
+                for part, seen in source:
+                    yield seen
+                    stage.advance(min((part.first + part.games) / self.games, 1))
 
     @cached_property
     def job(self) -> "Job":
@@ -152,27 +142,40 @@ def plan(
     )
 
 
-def _play(job: Job, first: int, count: int, stop: Ints) -> Batch:
+def _play(job: Job, room: int, part: Part, stop: Ints) -> Batch:
+    """Play some games, with a log unless `room` is 0. If the log needs more rows than that, they are played again."""
     from goose_markov.simulation import kernel
 
-    records = kernel.play(job.board, job.chances, job.key, first, count, job.caps, job.causes, stop)
-    (ending, turns, throws, missed), fines, received, by_cause, last_states = records
+    log = np.empty((room, 3), dtype=np.int32)
+    records = kernel.play(job.board, job.chances, job.key, part, job.caps, job.causes, log, stop)
+    (ending, turns, throws, missed, ends), fines, received, by_cause, last_states = records
+    if stop[0]:  # nobody will read this batch, but an observer must not follow half a log
+        ends[:] = 0
+    if room and ends[-1] > room:
+        return _play(job, int(ends[-1]), part, stop)
     scale = float(job.scale)
     by_cause /= [scale, scale**2, scale]
     cut_off = last_states[ending == job.board.unfinished]
-    paid = (fines + job.ante) / scale
-    return Batch(ending, turns, throws, missed, paid, fines / scale, received / scale, by_cause, cut_off)
+    stakes = (fines + job.ante) / scale, fines / scale, received / scale, by_cause
+    return Batch(part, ending, turns, throws, missed, *stakes, cut_off, Log(log[: ends[-1]], ends) if room else None)
 
 
-def _on_threads(job: Job, firsts: range, threads: int) -> Generator[Batch, None, None]:
+def _observe(observer: Callable[[Batch], Seen], job: Job, steps: float, part: Part, stop: Ints) -> Seen:
+    return observer(_play(job, int(2 * (steps + 1) * (part.games + 8)), part, stop))
+
+
+def _on_threads(
+    work: Callable[[Part, Ints], Seen], parts: Iterable[Part], threads: int
+) -> Generator[tuple[Part, Seen], None, None]:
     """A few batches are played ahead of the reader, and no more. If the reader leaves, the kernels stop at once."""
-    stop = np.zeros(1, dtype=np.int64)
-    _play(job, 0, 0, stop)  # compile here, where Ctrl-C can reach it
-    ahead: deque[Future[Batch]] = deque()
+    stop = np.ones(1, dtype=np.int64)
+    work(Part(0, 1, 1), stop)  # compile here, where Ctrl-C can reach it
+    stop[0] = 0
+    ahead: deque[Future[tuple[Part, Seen]]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         try:
-            for first in firsts:
-                ahead.append(pool.submit(_play, job, first, min(firsts.step, firsts.stop - first), stop))
+            for part in parts:
+                ahead.append(pool.submit(lambda part: (part, work(part, stop)), part))
                 if len(ahead) > 3 * threads:
                     yield ahead.popleft().result()
             while ahead:
@@ -181,16 +184,18 @@ def _on_threads(job: Job, firsts: range, threads: int) -> Generator[Batch, None,
             stop[0] = 1
 
 
-def _remote(job: Job, firsts: range, scheduler: str, monitor: Monitor) -> Generator[Batch, None, None]:
+def _remote(
+    work: Callable[[Part, Ints], Seen], parts: Iterable[Part], scheduler: str, monitor: Monitor
+) -> Generator[tuple[Part, Seen], None, None]:
     from goose_markov.runtime.parallel import imap
 
-    stride = firsts.step * _BATCHES_A_TASK
-    parts = (range(first, min(first + stride, firsts.stop), firsts.step) for first in range(0, firsts.stop, stride))
-    with closing(imap(partial(_play_part, job), parts, scheduler=scheduler, ordered=True, monitor=monitor)) as results:
-        for _, batches in results:
-            yield from batches
+    waiting = iter(parts)
+    tasks = iter(lambda: list(islice(waiting, _BATCHES_A_TASK)), [])
+    with closing(imap(partial(_task, work), tasks, scheduler=scheduler, ordered=True, monitor=monitor)) as results:
+        for _, done in results:
+            yield from done
 
 
-def _play_part(job: Job, firsts: range) -> list[Batch]:
+def _task(work: Callable[[Part, Ints], Seen], parts: list[Part]) -> list[tuple[Part, Seen]]:
     stop = np.zeros(1, dtype=np.int64)
-    return [_play(job, first, min(firsts.step, firsts.stop - first), stop) for first in firsts]
+    return [(part, work(part, stop)) for part in parts]

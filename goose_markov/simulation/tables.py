@@ -52,8 +52,7 @@ class Tables(NamedTuple):
     held: Flags
     memory: Ints
     free: Ints
-    rested: Ints
-    """By place: where a missed turn leaves the player."""
+    missed_turn: Ints
     of_throw: Ints
     rest: Ints
     after: Ints
@@ -99,7 +98,7 @@ def tables(board: Board) -> Tables:
         stuck_at_start=turn.is_stuck(board),
         deadlock=board.endings.deadlock.number,
         unfinished=board.endings.unfinished,
-        rested=moves.after[moves.missed_turn],
+        missed_turn=moves.missed_turn,
         sends=meetings.sends[None],
         entry_count=(ledger.of_outcome != NO_ENTRY).sum(axis=1)[moves.outcome],
         of_meeting=ledger.of_meeting[None],

@@ -15,8 +15,8 @@ from goose_markov.checking.reading.sources import read_table
 from goose_markov.errors import GooseError
 from goose_markov.rules.play.endings import Endings
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.simulation.batch import Batch
 from goose_markov.simulation.games import Games, column_names
-from goose_markov.simulation.run import Batch
 from goose_markov.support.arrays import Floats, Ints
 from goose_markov.support.numbers import whole
 from goose_markov.support.text import listing, one_line, shorten

@@ -1,10 +1,13 @@
 """How many games to play for an estimate, and where to cut them off."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from goose_markov.rules.play.board import Board
+from goose_markov.simulation.batch import Batch
 from goose_markov.simulation.caps import suited_caps
-from goose_markov.simulation.run import Batch, Run, plan
+from goose_markov.simulation.run import Run, plan
 from goose_markov.solvers.simulator.cut_off import CutOff
 
 MOST_GAMES = 1_000_000
@@ -23,8 +26,8 @@ def suited_run(board: Board, games: int | None, seed: int | None, work: float = 
         return cut_off.undecided > 0
 
     max_turns, max_throws, trial = suited_caps(board, might_have_ended)
+    steps = np.where(trial.is_cut_off, max(max_turns, max_throws), np.maximum(trial.turns, trial.throws)).mean()
     if games is None:
-        steps = np.where(trial.is_cut_off, max(max_turns, max_throws), np.maximum(trial.turns, trial.throws)).mean()
         cost = (steps + board.players) * (1 + board.players / (4 if board.meets_in_passing else 20))
         games = int(float(f"{min(max(work / cost, _FEWEST_GAMES), MOST_GAMES):.0e}"))
-    return plan(board, games, seed, max_turns, max_throws)
+    return replace(plan(board, games, seed, max_turns, max_throws), steps=float(steps))

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from goose_markov.results.analysis import Analysis, Length, Measures, Stakes, labelled
 from goose_markov.results.quantity import Quantity, infinite
 from goose_markov.rules.play.ledger import NO_ENTRY, Account, Caused, Paid, Received
-from goose_markov.simulation.run import Batch, Run
+from goose_markov.simulation.batch import Batch
+from goose_markov.simulation.run import Run
 from goose_markov.simulation.tables import causes
 from goose_markov.solvers.minutes import minutes_a_turn
 from goose_markov.solvers.simulator.cut_off import CutOff
@@ -86,7 +87,8 @@ class Tally:
             self.received.add(batch.received.T)
             balance += batch.received.T
         self.pot_fines.add(-balance.sum(axis=0, keepdims=True))
-        self.by_cause.merge(*batch.by_cause.T)
+        for block in batch.by_cause:
+            self.by_cause.merge(*block.T)
         pot = self.first_pot - balance.sum(axis=0)
         total, squares = (np.bincount(ending, weights, len(self.by_ending)) for weights in (pot, pot * pot))
         self.taken.merge(total, squares, np.zeros(1))

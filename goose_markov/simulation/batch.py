@@ -1,0 +1,78 @@
+"""What the kernel records of some games."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from goose_markov.rules.play.endings import Endings
+from goose_markov.rules.play.position import Position
+from goose_markov.support.arrays import Flags, Floats, Ints
+
+
+class Part(NamedTuple):
+    """So many consecutive games of a run, from number `first` on. Some records are kept by blocks of `block` games."""
+
+    first: int
+    games: int
+    block: int
+
+
+class Log(NamedTuple):
+    """Every step of some games, so that other kernels can follow them without knowing the rules."""
+
+    rows: Ints
+    """(rows, 3): a seat, its next place, and why. That is its move, or else minus the number of a meeting.
+
+    A step has a row for the mover, and then one for each player who is met. A winner's next place has no meaning.
+    """
+    ends: Ints
+    """By game: the number of rows up to its end."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Consecutive games. Seats are in their order of play, which begins with the seat to throw."""
+
+    part: Part
+    ending: Ints
+    """The number of one of the `endings`, or their `unfinished` for a game that was cut off."""
+    turns: Ints
+    throws: Ints
+    missed: Ints
+    """How many of the turns were missed."""
+    paid: Floats
+    """A row a game and a column a seat, with the ante."""
+    fines: Floats
+    """The same without the ante."""
+    received: Floats
+    """What each seat got during play, in the same shape."""
+    by_cause: Floats
+    """(blocks, `tables.causes`, 3): the sum, the sum of squares and the largest of what one game paid."""
+    last_states: Ints
+    """A row for each game that was cut off: each seat's place, and then the seat to move."""
+    log: Log | None
+
+    @property
+    def endings(self) -> Endings:
+        return Endings(self.paid.shape[1])
+
+    @property
+    def is_cut_off(self) -> Flags:
+        return np.asarray(self.ending == self.endings.unfinished)
+
+    @property
+    def rounds(self) -> Ints:
+        return rounds_of(self.turns, self.paid.shape[1])
+
+    def by_seat(self, position: Position) -> tuple[Ints, Floats]:
+        """`ending` and `paid`, with the seats under their own numbers."""
+        if position.turn == 1:
+            return self.ending, self.paid
+        players = self.paid.shape[1]
+        ending = np.where(self.endings.are_wins(self.ending), (self.ending + position.turn - 1) % players, self.ending)
+        return ending, self.paid[:, position.by_seat(range(players))]
+
+
+def rounds_of(turns: Ints, players: int) -> Ints:
+    return (turns + (players - 1)) // players
