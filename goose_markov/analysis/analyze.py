@@ -2,6 +2,7 @@
 
 from typing import Literal, get_args
 
+from goose_markov.runtime.parallel import check_workers
 from goose_markov.chain.limits import refuse_vast_board
 from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis
@@ -9,12 +10,12 @@ from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.play.position import PotLike, StartLike, seat_game
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.choice import CompiledBoard
-from goose_markov.solvers.interface import Goal
+from goose_markov.solvers.interface import PLAYING_METHODS, Goal
 from goose_markov.solvers.minutes import check_turn_seconds
 from goose_markov.support.numbers import share, whole
 from goose_markov.support.text import shorten, suggest
 
-MethodChoice = Literal["auto", "exact", "numeric", "simulation"]
+MethodChoice = Literal["auto", "exact", "numeric", "simulation", "guided"]
 
 MAX_DIGITS = 10_000
 
@@ -33,21 +34,24 @@ def analyze(
     turn_seconds: float | None = None,
     games: int | None = None,
     seed: int | None = None,
+    scheduler: str | None = None,
     monitor: Monitor = SILENT,
 ) -> Analysis:
     """Each seat's odds, the game's length, and where the stakes go.
 
     players: 2 unless `start` has another number of seats.
     exact: short for `method="exact"`, which gives true fractions.
-    method: "numeric" gives proven bounds. "auto" is numeric, or past what can be solved a simulation of `games`
-        games from `seed`.
-    tolerance: the largest error wanted of a numeric quantity, relative to max(1, |value|).
+    method: "numeric" gives proven bounds. "simulation" plays `games` games from `seed`, and "guided" also takes
+        most of the luck out of them. "auto" is numeric, or guided past what can be solved.
+    tolerance: the largest error wanted of a numeric quantity, relative to max(1, |value|). Guided games aim for it in
+        each probability if it is 1e-6 or more, and else for 0.00005.
     digits: adds that many proven decimals to each quantity.
     start: each seat's square, such as `[31, 52]` or `"19:0,40"`.
     turn: the seat to throw, from 1. Seats keep their numbers.
     pot: what the pot holds, in place of the antes. `paid` and `net` then count only what is still to be paid, so that
         `net` is each seat's fair share if the game stops now.
     turn_seconds: the time that a turn takes unless it is missed. It adds `minutes` to the result.
+    scheduler: the address of a Dask cluster on which any games are played.
     monitor: receives the progress and the warnings.
 
     Raises TooLargeError if the method cannot do the job. A result that is weaker than was asked for comes with a
@@ -55,11 +59,12 @@ def analyze(
     """
     how = check_request(method, exact=exact, tolerance=tolerance, digits=digits, games=games, seed=seed)
     turn_seconds = check_turn_seconds(turn_seconds)
+    check_workers(scheduler, None)
     rules = load(rules, monitor=monitor)
     if how == "exact":
         refuse_vast_board(rules)
     board, position = seat_game(rules, players, start, turn, pot)
-    goal = Goal(float(tolerance), digits and int(digits), method=how, games=games, seed=seed)
+    goal = Goal(float(tolerance), digits and int(digits), method=how, games=games, seed=seed, scheduler=scheduler)
     result = CompiledBoard(board, monitor, position, turn_seconds).analysis(goal)
     monitor.warn(*result.warnings)
     return result
@@ -90,7 +95,7 @@ def check_request(
     ):
         if value is not None:
             whole(name, value, least, most)
-    if digits is not None and method == "simulation":
+    if digits is not None and method in PLAYING_METHODS:
         raise GooseError("a simulation proves no digits. Leave out digits, or choose another method.")
     if (games is not None or seed is not None) and method in ("exact", "numeric"):
         raise GooseError(f"games and seed belong to a simulation, and method = {method} plays none. Leave them out.")

@@ -95,9 +95,9 @@ def _solving(
         str,
         option(
             "--method NAME",
-            "auto, exact, numeric or simulation.",
+            "auto, exact, numeric, guided or simulation.",
             _METHOD,
-            offers=("auto", "exact", "numeric", "simulation"),
+            offers=("auto", "exact", "numeric", "guided", "simulation"),
         ),
     ] = "auto",
     tolerance: Annotated[

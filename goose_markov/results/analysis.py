@@ -81,7 +81,7 @@ class Analysis(Measures, Provenance, Recorded, Tabular):
     players: int
     method: Method
     solver: str | None = None
-    """How the method was carried out: sparse, matrix-free, independent or simulator."""
+    """How the method was carried out: sparse, matrix-free, independent, simulator or guided."""
     square_names: Mapping[str, str] = field(default_factory=dict)
     start: tuple[str, ...] | None = None
     turn: int = 1

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
+from goose_markov.solvers.guided.solver import GuidedSolver
 from goose_markov.chain import limits
 from goose_markov.chain.explore import most_states, most_steps
 from goose_markov.errors import TooLargeError
@@ -15,7 +16,7 @@ from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.distribution import JointDistribution
 from goose_markov.solvers.explicit.solver import ExplicitSolver
 from goose_markov.solvers.independent.solver import IndependentSolver
-from goose_markov.solvers.interface import AUTO_SECONDS, Answer, DistributionGoal, Goal, SeatedGame, Solver
+from goose_markov.solvers.interface import AUTO_SECONDS, PLAYING_METHODS, Answer, DistributionGoal, Goal, SeatedGame, Solver
 from goose_markov.solvers.long_games import LongGames
 from goose_markov.solvers.matrix_free.solver import MatrixFreeSolver
 from goose_markov.solvers.proofs import ProvenAnswer
@@ -41,15 +42,16 @@ class CompiledBoard:
         self.board, self.monitor = board, monitor
         game = SeatedGame(board, position, turn_seconds)
         self.explicit, self.matrix_free = ExplicitSolver(game), MatrixFreeSolver(game)
-        self.solvers = [QuickSolver(game), self.explicit, IndependentSolver(game), self.matrix_free, Simulator(game)]
+        self.solvers = [QuickSolver(game), self.explicit, IndependentSolver(game), self.matrix_free]
+        self.solvers += [Simulator(game), GuidedSolver(game)]
         self.long_games = LongGames(self.explicit, _rough_totals, monitor)
 
     def analysis(self, goal: Goal) -> Analysis:
-        """Solve by the goal's method. "auto" is numeric, and past what can be solved it is simulation.
+        """Solve by the goal's method. "auto" is numeric, and past what can be solved it is guided games.
 
         Raises TooLargeError with a whole message.
         """
-        if goal.method == "simulation":
+        if goal.method in PLAYING_METHODS:
             return self._best(goal).analysis()
         may_simulate = goal.method == "auto" and goal.digits is None
         if goal.method == "auto":
@@ -66,7 +68,7 @@ class CompiledBoard:
                 "exactly" if goal.method == "exact" else f"to {goal.digits} decimals" if goal.digits else "numerically"
             )
             raise TooLargeError(f"{table} cannot be solved {way}: {reason}. {self._remedy(goal)}")
-        result = self.analysis(replace(goal, method="simulation"))
+        result = self.analysis(replace(goal, method="guided"))
         note = f"{table} is past what can be solved: {reason}. These figures are simulated, not calculated."
         return replace(result, warnings=(note, *result.warnings))
 
@@ -129,7 +131,7 @@ class CompiledBoard:
             )
         if (goal.method == "exact" or goal.digits) and is_solvable_unlisted(self.board):
             return "Use --method numeric alone for proven bounds, or use fewer players."
-        return "Use --method simulation for estimates, or use fewer players."
+        return "Use --method guided for estimates, or use fewer players."
 
 
 def _rough_totals(board: Board) -> Totals:

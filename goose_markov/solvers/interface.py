@@ -22,6 +22,8 @@ from goose_markov.solvers.distribution import MOST_VALUES, JointDistribution
 
 AUTO_SECONDS = 1800.0
 """`auto` turns to simulation rather than begin a solve that is estimated to take longer."""
+PLAYING_METHODS = ("simulation", "guided")
+"""The methods that play games. The results of both give their method as "simulation"."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Goal:
     """One of the methods of `analyze`. Only `choice.py` takes "auto", and a solver is asked for one of the others."""
     games: int | None = None
     seed: int | None = None
+    scheduler: str | None = None
+    """The address of a Dask cluster to play games on."""
 
 
 @dataclass(frozen=True)

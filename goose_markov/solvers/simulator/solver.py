@@ -23,7 +23,7 @@ class Simulator(Solver):
 
         run = replace(suited_run(self.game.board, goal.games, goal.seed), position=self.game.position)
         tally = Tally(run, self.game.turn_seconds)
-        with closing(run.batches(monitor=monitor)) as batches:
+        with closing(run.batches(scheduler=goal.scheduler, monitor=monitor)) as batches:
             for batch in batches:
                 tally.add(batch)
         return tally

@@ -1,0 +1,135 @@
+"""Every measure from guided games, each with a 99% interval.
+
+The same games are also tallied plainly. That tally knows what is infinite or cut off, and a measure keeps its plain
+interval where that is the narrower, as it is for what never happened.
+"""
+
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import TypeVar
+
+import numpy as np
+from scipy import special
+
+from goose_markov.results.analysis import Analysis, Length, Stakes
+from goose_markov.results.quantity import Quantity, Scatter, is_finite
+from goose_markov.simulation.batch import Batch
+from goose_markov.simulation.run import Run
+from goose_markov.solvers.guided import groups
+from goose_markov.solvers.guided.luck import Measured, OfSeat, OfTable
+from goose_markov.solvers.minutes import minutes_a_turn
+from goose_markov.solvers.simulator.intervals import TAIL, mean_error
+from goose_markov.solvers.simulator.tally import Tally
+from goose_markov.support.arrays import Floats
+
+_SCATTER_GROUPS = 64
+_FEWEST_GAMES = 30
+"""With fewer games, the spread of the guided values is too uncertain to go by."""
+
+Plain = TypeVar("Plain", Quantity, Quantity | None)
+
+
+class GuidedTally:
+    """Takes a run's batches as they come, and gives the estimate from those so far."""
+
+    error = Fraction(1)
+    """An estimate proves nothing."""
+
+    def __init__(self, run: Run, turn_seconds: float | None) -> None:
+        self.plain = Tally(run, turn_seconds)
+        self.games = np.zeros(groups.GROUPS)
+        self.of_seats = np.zeros((groups.GROUPS, run.board.players, len(OfSeat)))
+        self.of_table = np.zeros((groups.GROUPS, OfTable.CAUSES + len(self.plain.causes)))
+
+    def add(self, batch: Batch, guided: Measured) -> None:
+        self.plain.add(batch)
+        group, games = groups.blocks(batch.part)
+        for sums, blocks in zip((self.games, self.of_seats, self.of_table), (games, *guided), strict=True):
+            np.add.at(sums, group, blocks)
+
+    def widest_odds(self) -> float:
+        """The largest error of the probability of an ending, apart from the doubt about games that were cut off."""
+        endings = np.column_stack([self.of_seats[:, :, OfSeat.WIN], self.of_table[:, OfTable.DEADLOCK]])
+        deviations = endings - np.outer(self.games, endings.sum(axis=0) / self.games.sum())
+        return self._mean(endings[:, (deviations**2).sum(axis=0).argmax()], reach=1).error
+
+    def analysis(self) -> Analysis:
+        games, tally = int(self.games.sum()), self.plain
+        tally.run = replace(tally.run, games=games)
+        plain = replace(tally.analysis(), solver="guided")
+        if games < _FEWEST_GAMES:
+            return plain
+        of_seats = self.of_seats[:, tally.run.position.by_seat(range(tally.players))].transpose(2, 1, 0)
+        of_table, undecided = self.of_table.T, tally.cut_off.undecided / games
+
+        def odds(found: Quantity, sums: Floats) -> Quantity:
+            guided = self._mean(sums, reach=1, doubt=undecided)
+            return _narrower(found, replace(guided, value=min(max(guided.value, 0.0), 1.0)))
+
+        def length(found: Length, first: int, among: Floats | None = None) -> Length:
+            units = zip(vars(found).values(), of_table[first:], strict=False)
+            return Length(*(_narrower(each, self._mean(sums, _size(each), among)) for each, sums in units))
+
+        given_win, minutes = plain.length_given_win, plain.minutes
+        if minutes and tally.turn_seconds:
+            played = of_table[OfTable.PLAYED_TURNS] * float(minutes_a_turn(tally.turn_seconds))
+            minutes = _narrower(minutes, self._mean(played, _size(minutes)))
+        endless = odds(plain.endless, of_table[OfTable.CUT_OFF]) if tally.cut_off.endless else plain.endless
+        return replace(
+            plain,
+            win=tuple(map(odds, plain.win, of_seats[OfSeat.WIN])),
+            deadlock=odds(plain.deadlock, of_table[OfTable.DEADLOCK]),
+            endless=endless,
+            length=length(plain.length, OfTable.LENGTHS),
+            length_given_win=given_win and length(given_win, OfTable.LENGTHS_IF_WON, of_table[OfTable.WIN]),
+            stakes=self._stakes(plain.stakes, of_seats, of_table),
+            minutes=minutes,
+        )
+
+    def _stakes(self, plain: Stakes, of_seats: Floats, of_table: Floats) -> Stakes:
+        """The sums are (measures, seats, groups) and (measures, groups)."""
+        tally = self.plain
+        paid = of_seats[OfSeat.FINES] + tally.ante * self.games
+        received, won = of_seats[OfSeat.RECEIVED], of_seats[OfSeat.WON]
+        pot = (of_seats[OfSeat.FINES] - received).sum(axis=0) + tally.first_pot * self.games
+        reach = tally.first_pot + sum(map(_size, plain.paid)) + max(tally.largest_amounts().values(), default=0.0)
+
+        def stake(found: Plain, sums: Floats) -> Plain:
+            return found and _narrower(found, self._mean(sums, reach))
+
+        by_cause = dict(zip(map(str, tally.causes), of_table[OfTable.CAUSES :], strict=True))
+        return Stakes(
+            paid=tuple(map(stake, plain.paid, paid)),
+            received=tuple(map(stake, plain.received, received)),
+            won=tuple(map(stake, plain.won, won)),
+            net=tuple(map(stake, plain.net, won + received - paid)),
+            pot=stake(plain.pot, pot),
+            unclaimed=stake(plain.unclaimed, of_table[OfTable.UNCLAIMED]),
+            by_cause={
+                cause: stake(found, by_cause[cause]) if cause in by_cause else found
+                for cause, found in plain.by_cause.items()
+            },
+        )
+
+    def _mean(self, sums: Floats, reach: float, among: Floats | None = None, doubt: float = 0.0) -> Quantity:
+        """The mean of what each group has the sum of, over all games or over those that are counted in `among`."""
+        among = self.games if among is None else among
+        count = float(among.sum())
+        if count < _FEWEST_GAMES:
+            return Quantity("ci99", 0.0, math.inf)
+        mean = float(sums.sum()) / count
+        deviations = (sums - mean * among) / count
+        freedom = self.games.sum() ** 2 / (self.games**2).sum() - 1  # Satterthwaite's, for groups of unequal size
+        spread = float(special.stdtrit(freedom, 1 - TAIL)) * math.sqrt(deviations @ deviations * (1 + 1 / freedom))
+        unseen = mean_error(0, 0, int(count), reach) / 2
+        scatter = Scatter(tuple(deviations.reshape(-1, _SCATTER_GROUPS).sum(axis=0).tolist()), 2 * unseen + doubt)
+        return Quantity("ci99", mean, unseen + math.hypot(unseen, spread) + doubt, scatter=scatter)
+
+
+def _size(plain: Quantity) -> float:
+    return abs(plain.value) + plain.error if is_finite(plain) else 0.0
+
+
+def _narrower(plain: Quantity, guided: Quantity) -> Quantity:
+    return replace(guided, censored=plain.censored) if guided.error < plain.error else plain

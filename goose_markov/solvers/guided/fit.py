@@ -1,0 +1,103 @@
+"""The guide: how much each measure owes to the luck in each feature, fitted by ridge regression on games of its own.
+
+The luck of one seat against the others and that of the whole table are fitted apart. So the guided odds add up to 1,
+and the stakes balance, as they do in every game.
+"""
+
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from goose_markov.runtime.monitor import Monitor
+from goose_markov.simulation.batch import Batch, Part
+from goose_markov.simulation.run import Run
+from goose_markov.solvers.guided.luck import Luck, LuckMeter, Measured, OfSeat, OfTable
+from goose_markov.solvers.guided.tables import HORIZONS
+from goose_markov.support.arrays import Floats
+
+_OTHER_SEED = 2**128
+"""Added to a run's seed for the games of the fit."""
+MOST_GAMES, _FEWEST_GAMES, _SEATS = 4_000, 400, 24_000
+"""The fit plays as many games as have so many seats, within these limits."""
+GAMES_FOR_ONE = 4
+"""Nor does it play more than one game for so many that are counted."""
+_RIDGE = 1.0
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The coefficients have the shape (columns of `meter.basis`, 2 × HORIZONS, measures)."""
+
+    meter: LuckMeter
+    of_seats: Floats
+    of_table: Floats
+
+    def __call__(self, batch: Batch) -> tuple[Batch, Measured]:
+        """The batch without its log, and its measures less their luck."""
+        measured, (in_payments, features) = self.meter.measured(batch), self.meter.luck(batch)
+        features = features.reshape(*features.shape[:2], -1)
+        of_seats = in_payments.of_seats + features @ self.of_seats.reshape(features.shape[2], -1)
+        of_table = in_payments.of_table + features.sum(axis=1) @ self.of_table.reshape(features.shape[2], -1)
+
+        fines, received = of_table[:, OfTable.CAUSES :].sum(axis=1), of_table[:, OfTable.RECEIVED]
+        won = fines - received - of_table[:, OfTable.UNCLAIMED]
+        of_all_seats = np.transpose([of_table[:, OfTable.WIN], fines, received, won])  # in the order of OfSeat
+        of_seats += (of_all_seats - of_seats.sum(axis=1))[:, None] / of_seats.shape[1]
+        return replace(batch, log=None), Measured(measured.of_seats - of_seats, measured.of_table - of_table)
+
+
+def fitted_guide(run: Run, monitor: Monitor) -> Guide:
+    meter = LuckMeter(run)
+    games = min(max(_SEATS // run.board.players, _FEWEST_GAMES), MOST_GAMES, run.games // GAMES_FOR_ONE + 1)
+    size = min(meter.most_blocks, run.logged_games)
+    parts = (Part(first, min(size, games - first), 1) for first in range(0, games, size))
+    own_run = replace(run, games=games, seed=run.seed + _OTHER_SEED)
+    with closing(own_run.observed(partial(_lesson, meter), parts, monitor=monitor)) as lessons:
+        seat_features, of_seats, table_features, of_table = map(np.concatenate, zip(*lessons, strict=True))
+    return Guide(
+        meter,
+        _coefficients(seat_features, of_seats, OfSeat.WIN, OfSeat.WON),
+        _coefficients(table_features, of_table, OfTable.DEADLOCK, OfTable.UNCLAIMED),
+    )
+
+
+def _lesson(meter: LuckMeter, batch: Batch) -> tuple[Floats, Floats, Floats, Floats]:
+    """The luck in the features, and the measures that it is to explain: of each seat less their mean, and of the table.
+
+    The luck in payments is taken off the measures, since its coefficient is 1.
+    """
+    measured, (in_payments, features) = meter.measured(batch), meter.luck(batch)
+    of_seats, of_table = measured.of_seats - in_payments.of_seats, measured.of_table - in_payments.of_table
+    return (
+        (features - features.mean(axis=1, keepdims=True)).astype(np.float32),
+        of_seats - of_seats.mean(axis=1, keepdims=True),
+        features.sum(axis=1, keepdims=True),
+        of_table[:, None],
+    )
+
+
+def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: int) -> Floats:
+    """Fit (games, seats, measures) by (games, seats, columns, lanes).
+
+    The lanes with the pot serve one measure only, the pot that an ending takes, and with that ending's coefficients.
+    """
+    rows, columns = features.shape[0] * features.shape[1], features.shape[2]
+    plain, with_pot = (
+        (half - half.mean(axis=0)).reshape(rows, -1) for half in np.split(features, 2, axis=3)
+    )
+    plain = plain.astype(np.float64)
+    targets = (measures - measures.mean(axis=0)).reshape(rows, -1)
+    gram = plain.T @ plain
+    # Each horizon has a scale of its own, which is that of its luck in single places.
+    scale = np.diag(gram).reshape(columns, HORIZONS)[HORIZONS:-1].mean(axis=0) / rows
+    gram[np.diag_indices_from(gram)] += np.tile(_RIDGE * scale + 1e-12 * rows, columns)
+
+    found = np.linalg.solve(gram, plain.T @ targets)
+    left = targets[:, pot_taken] - with_pot @ found[:, ending]
+    found[:, pot_taken] = np.linalg.solve(gram, plain.T @ left)
+    coefficients = np.zeros((columns, 2 * HORIZONS, targets.shape[1]))
+    coefficients[:, :HORIZONS] = found.reshape(columns, HORIZONS, -1)
+    coefficients[:, HORIZONS:, pot_taken] = coefficients[:, :HORIZONS, ending]
+    return coefficients

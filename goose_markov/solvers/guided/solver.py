@@ -1,0 +1,58 @@
+"""Guided games as a solver."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from goose_markov.runtime.monitor import Monitor
+from goose_markov.solvers.interface import Answer, Cost, Goal, Solver
+
+USUAL_SEED = 0
+USUAL_AIM = 5e-5
+"""The error wanted of each probability, unless the tolerance is one that games can reach."""
+LEAST_AIM = 1e-6
+_WORK, _MOST_WORK = 5 * 10**8, 6 * 10**10
+"""About how many steps of a small table to spend on the usual aim, and on the strictest."""
+_FEWEST_GAMES = 100
+
+
+def aim_of(tolerance: float) -> float:
+    return tolerance if tolerance >= LEAST_AIM else USUAL_AIM
+
+
+class GuidedSolver(Solver):
+    name = "guided"
+
+    def cost(self, goal: Goal) -> Cost | None:
+        return Cost.MODERATE if goal.method == "guided" else None
+
+    def memory(self) -> int:
+        return 0
+
+    def answer(self, goal: Goal, monitor: Monitor) -> Answer:
+        """Play the goal's number of games, or until the odds are sure enough or the budget of steps is spent."""
+        from goose_markov.solvers.guided import fit, groups
+        from goose_markov.solvers.guided.estimates import GuidedTally
+        from goose_markov.solvers.simulator.sizing import suited_run
+
+        board, aim = self.game.board, aim_of(goal.tolerance)
+        run = suited_run(board, goal.games or 1, USUAL_SEED if goal.seed is None else goal.seed)
+        work = min(_WORK * max(USUAL_AIM / aim, 1) ** 2, _MOST_WORK)
+        cost = (run.steps + board.players) * (1 + board.players / (5 if board.meets_in_passing else 10))
+        run = replace(run, games=goal.games or max(int(work / cost), _FEWEST_GAMES), position=self.game.position)
+
+        # The fit depends on the number of games up to this one. Stopping sooner, the result could not be had again.
+        fewest = fit.MOST_GAMES * fit.GAMES_FOR_ONE
+        tally = GuidedTally(run, self.game.turn_seconds)
+        with monitor.stage("Playing guided games") as stage:
+            guide = fit.fitted_guide(run, stage)
+            parts = groups.parts(run.games, run.logged_games, guide.meter.most_blocks)
+            stage.advance(0)
+            with closing(run.observed(guide, parts, goal.scheduler, stage)) as batches:
+                for batch, guided in batches:
+                    tally.add(batch, guided)
+                    games = batch.part.first + batch.part.games
+                    near_aim = (aim / tally.widest_odds()) ** 2 if goal.games is None and games >= fewest else 0
+                    if near_aim >= 1:
+                        break
+                    stage.advance(max(games / run.games, near_aim))
+        return tally
