@@ -2,13 +2,13 @@
 
 from typing import Literal, get_args
 
-from goose_markov.runtime.parallel import check_workers
 from goose_markov.chain.limits import refuse_vast_board
 from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis
 from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.play.position import PotLike, StartLike, seat_game
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.runtime.parallel import check_workers
 from goose_markov.solvers.choice import CompiledBoard
 from goose_markov.solvers.interface import PLAYING_METHODS, Goal
 from goose_markov.solvers.minutes import check_turn_seconds

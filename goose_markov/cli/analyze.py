@@ -15,6 +15,9 @@ def command(
     position: options.Position,
     solving: options.Solving,
     digits: Annotated[int | None, option("--digits N", "Add N proven decimals.", "Method")] = None,
+    scheduler: Annotated[
+        str | None, option("--scheduler ADDRESS", "Play any games on this Dask cluster.", "Method")
+    ] = None,
     changes: options.Changes,
     as_json: options.Json = False,
 ) -> None:
@@ -24,6 +27,7 @@ def command(
     Examples:
       goose-markov analyze laurie --exact
       goose-markov analyze laurie@overshoot=bounce --players 3
+      goose-markov analyze laurie --players 6
       goose-markov analyze french-kings --set squares.42.goto=30 --json
       goose-markov analyze laurie --start 52,40,28 --turn 2 --pot 7
     """
@@ -31,5 +35,5 @@ def command(
     from goose_markov.analysis.analyze import analyze
 
     with monitored() as monitor:
-        result = analyze(rules, players, **position, **solving, digits=digits, monitor=monitor)
+        result = analyze(rules, players, **position, **solving, digits=digits, scheduler=scheduler, monitor=monitor)
     console.show_result(result, as_json)

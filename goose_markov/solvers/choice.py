@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
-from goose_markov.solvers.guided.solver import GuidedSolver
 from goose_markov.chain import limits
 from goose_markov.chain.explore import most_states, most_steps
 from goose_markov.errors import TooLargeError
@@ -15,8 +14,17 @@ from goose_markov.rules.play.position import BEGINNING, Position
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.distribution import JointDistribution
 from goose_markov.solvers.explicit.solver import ExplicitSolver
+from goose_markov.solvers.guided.solver import GuidedSolver
 from goose_markov.solvers.independent.solver import IndependentSolver
-from goose_markov.solvers.interface import AUTO_SECONDS, PLAYING_METHODS, Answer, DistributionGoal, Goal, SeatedGame, Solver
+from goose_markov.solvers.interface import (
+    AUTO_SECONDS,
+    PLAYING_METHODS,
+    Answer,
+    DistributionGoal,
+    Goal,
+    SeatedGame,
+    Solver,
+)
 from goose_markov.solvers.long_games import LongGames
 from goose_markov.solvers.matrix_free.solver import MatrixFreeSolver
 from goose_markov.solvers.proofs import ProvenAnswer
@@ -42,8 +50,8 @@ class CompiledBoard:
         self.board, self.monitor = board, monitor
         game = SeatedGame(board, position, turn_seconds)
         self.explicit, self.matrix_free = ExplicitSolver(game), MatrixFreeSolver(game)
-        self.solvers = [QuickSolver(game), self.explicit, IndependentSolver(game), self.matrix_free]
-        self.solvers += [Simulator(game), GuidedSolver(game)]
+        proving = QuickSolver(game), self.explicit, IndependentSolver(game), self.matrix_free
+        self.solvers = [*proving, Simulator(game), GuidedSolver(game)]
         self.long_games = LongGames(self.explicit, _rough_totals, monitor)
 
     def analysis(self, goal: Goal) -> Analysis:

@@ -7,6 +7,7 @@ from goose_markov.report.numbers import figure, fraction_note, is_short, upper_b
 from goose_markov.report.views.provenance import in_force, table_heading
 from goose_markov.results.analysis import Analysis, any_received, has_stakes
 from goose_markov.results.quantity import Quantity
+from goose_markov.support.text import plural
 
 _SOLVERS = {
     "sparse": "sparse solver",
@@ -38,7 +39,8 @@ def method_sentence(result: Analysis) -> str:
     if result.method == "exact":
         return "Method: exact. Every figure is a true fraction, verified in integers."
     if result.method == "simulation":
-        return f"Method: simulation of {result.games or 0:,} games, seed {result.seed}. ± marks a 99% interval."
+        games = plural(result.games or 0, "guided game" if result.solver == "guided" else "game")
+        return f"Method: simulation of {games}, seed {result.seed}. ± marks a 99% interval."
     solver = f" ({_SOLVERS[result.solver]})" if result.solver in _SOLVERS else ""
     proof = f"The {result.digits} decimals are proven." if result.digits else error_sentence([result])
     return f"Method: numeric{solver}. {proof}"

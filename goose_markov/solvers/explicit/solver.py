@@ -11,7 +11,7 @@ from goose_markov.linalg.ball import ONE, ZERO
 from goose_markov.rules.play.turn import is_stuck
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.distribution import JointDistribution
-from goose_markov.solvers.interface import Cost, DistributionGoal, Goal
+from goose_markov.solvers.interface import PLAYING_METHODS, Cost, DistributionGoal, Goal
 from goose_markov.solvers.proofs import ProvingSolver
 from goose_markov.solvers.totals import Totals
 
@@ -29,7 +29,7 @@ class ExplicitSolver(ProvingSolver):
     _equations: "Equations | None" = None
 
     def cost(self, goal: Goal) -> Cost | None:
-        if goal.method == "simulation":
+        if goal.method in PLAYING_METHODS:
             return None
         if is_stuck(self.board) or (self._equations and limits.is_small(self.board)):
             return Cost.NEXT_TO_NONE

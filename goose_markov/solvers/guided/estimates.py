@@ -38,6 +38,7 @@ class GuidedTally:
 
     def __init__(self, run: Run, turn_seconds: float | None) -> None:
         self.plain = Tally(run, turn_seconds)
+        self.notes: tuple[str, ...] = ()
         self.games = np.zeros(groups.GROUPS)
         self.of_seats = np.zeros((groups.GROUPS, run.board.players, len(OfSeat)))
         self.of_table = np.zeros((groups.GROUPS, OfTable.CAUSES + len(self.plain.causes)))
@@ -57,7 +58,8 @@ class GuidedTally:
     def analysis(self) -> Analysis:
         games, tally = int(self.games.sum()), self.plain
         tally.run = replace(tally.run, games=games)
-        plain = replace(tally.analysis(), solver="guided")
+        plain = tally.analysis()
+        plain = replace(plain, solver="guided", warnings=(*plain.warnings, *self.notes))
         if games < _FEWEST_GAMES:
             return plain
         of_seats = self.of_seats[:, tally.run.position.by_seat(range(tally.players))].transpose(2, 1, 0)
@@ -93,10 +95,10 @@ class GuidedTally:
         paid = of_seats[OfSeat.FINES] + tally.ante * self.games
         received, won = of_seats[OfSeat.RECEIVED], of_seats[OfSeat.WON]
         pot = (of_seats[OfSeat.FINES] - received).sum(axis=0) + tally.first_pot * self.games
-        reach = tally.first_pot + sum(map(_size, plain.paid)) + max(tally.largest_amounts().values(), default=0.0)
+        reach = tally.first_pot + sum(map(_size, plain.paid)) + max(tally._largest_amounts().values(), default=0.0)
 
         def stake(found: Plain, sums: Floats) -> Plain:
-            return found and _narrower(found, self._mean(sums, reach))
+            return found if found is None else _narrower(found, self._mean(sums, reach))
 
         by_cause = dict(zip(map(str, tally.causes), of_table[OfTable.CAUSES :], strict=True))
         return Stakes(

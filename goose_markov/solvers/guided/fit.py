@@ -13,7 +13,7 @@ import numpy as np
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.simulation.batch import Batch, Part
 from goose_markov.simulation.run import Run
-from goose_markov.solvers.guided.luck import Luck, LuckMeter, Measured, OfSeat, OfTable
+from goose_markov.solvers.guided.luck import LuckMeter, Measured, OfSeat, OfTable
 from goose_markov.solvers.guided.tables import HORIZONS
 from goose_markov.support.arrays import Floats
 
@@ -84,9 +84,7 @@ def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: in
     The lanes with the pot serve one measure only, the pot that an ending takes, and with that ending's coefficients.
     """
     rows, columns = features.shape[0] * features.shape[1], features.shape[2]
-    plain, with_pot = (
-        (half - half.mean(axis=0)).reshape(rows, -1) for half in np.split(features, 2, axis=3)
-    )
+    plain, with_pot = ((half - half.mean(axis=0)).reshape(rows, -1) for half in np.split(features, 2, axis=3))
     plain = plain.astype(np.float64)
     targets = (measures - measures.mean(axis=0)).reshape(rows, -1)
     gram = plain.T @ plain

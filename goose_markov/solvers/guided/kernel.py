@@ -1,3 +1,4 @@
+# mypy: disable-error-code="call-arg, var-annotated"
 """The compiled loop that follows a log of games, and adds up the luck of each throw.
 
 A seat's *feature* for a place is 0 unless the seat stands there, and then it is the product of the other players'

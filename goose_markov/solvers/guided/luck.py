@@ -99,7 +99,9 @@ class LuckMeter:
         of_seats = winner, batch.fines, batch.received, winner * pot[:, None]
         lengths = np.array([batch.turns, batch.rounds, batch.throws])
         ends = is_won, is_deadlock, batch.is_cut_off
-        of_table = np.array([*lengths, *lengths * is_won, batch.turns - batch.missed, *ends, is_deadlock * pot, received])
+        of_table = np.array(
+            [*lengths, *lengths * is_won, batch.turns - batch.missed, *ends, is_deadlock * pot, received]
+        )
         return Measured(
             np.stack([np.add.reduceat(each, starts, dtype=float) for each in of_seats], axis=2),
             np.hstack([np.add.reduceat(of_table, starts, axis=1).T, batch.by_cause[:, :, 0]]),

@@ -53,6 +53,10 @@ class GuidedSolver(Solver):
                     games = batch.part.first + batch.part.games
                     near_aim = (aim / tally.widest_odds()) ** 2 if goal.games is None and games >= fewest else 0
                     if near_aim >= 1:
-                        break
+                        return tally
                     stage.advance(max(games / run.games, near_aim))
+        if goal.games is None and aim == goal.tolerance and tally.widest_odds() > aim:
+            tally.notes = (
+                f"the games did not reach the tolerance of {aim:g} within their budget. Set --games for more.",
+            )
         return tally

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from goose_markov.rules.play.board import NONE, Board
-from goose_markov.rules.play.destinations import IN_PLACE, NO_MEETING, UNMOVED
+from goose_markov.rules.play.destinations import NO_MEETING
 from goose_markov.support.arrays import Floats, Ints, ratios
 
 HORIZONS = 4
@@ -102,7 +102,10 @@ def guide_tables(board: Board, survival: Floats, first_pot: float) -> GuideTable
     goal, both = len(places), np.tile(survival, 2)
     rest = np.where(moves.wins, NONE, moves.rest)
     into_pot = np.array([*map(float, ledger.into_pot), 0.0])  # by entry, with a last item for NO_ENTRY
-    by_move, by_meeting = into_pot[ledger.of_outcome].sum(axis=1)[moves.outcome], into_pot[ledger.of_meeting].sum(axis=1)
+    by_move, by_meeting = (
+        into_pot[ledger.of_outcome].sum(axis=1)[moves.outcome],
+        into_pot[ledger.of_meeting].sum(axis=1),
+    )
     meeting_chance, typical_move = _targets(board, rest)
     # The kernel is compiled for one kind of array, so read-only ones are copied.
     return GuideTables(
