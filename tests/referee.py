@@ -380,6 +380,7 @@ class Referee:
         move.pay(POT, cause, effect.get("take"), to=move.seat)
         for other in self.others(move.table):
             move.pay(move.seat, cause, effect.get("pay_each"), to=other)
+        for other in self.others(move.table):
             move.pay(other, cause, effect.get("collect_each"), to=move.seat)
 
     def wait_of(self, effect):

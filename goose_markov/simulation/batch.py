@@ -47,8 +47,12 @@ class Batch:
     """The same without the ante."""
     received: Floats
     """What each seat got during play, in the same shape."""
+    debt: Floats
+    """The most that a seat had paid, less what it had received, at any point of the game. The ante is in it."""
     by_cause: Floats
     """(blocks, `tables.causes`, 3): the sum, the sum of squares and the largest of what one game paid."""
+    squares: Ints
+    """Each seat's last square. The winner's is the goal, and that of a player who is out is NONE."""
     last_states: Ints
     """A row for each game that was cut off: each seat's place, and then the seat to move."""
     log: Log | None

@@ -13,7 +13,6 @@ import numpy as np
 from goose_markov.rules.play.board import NONE
 from goose_markov.rules.play.destinations import IN_PLACE, NO_MEETING, TO_ORIGIN, UNMOVED
 from goose_markov.rules.play.endings import Sequel
-from goose_markov.rules.play.ledger import NO_ENTRY
 from goose_markov.runtime.jit import kernel
 from goose_markov.simulation.batch import Part
 from goose_markov.simulation.tables import SURE, Chances, Tables
@@ -71,19 +70,21 @@ def play(
     causes: int,
     log: Ints,
     stop: Ints,
-) -> tuple[Ints, Floats, Floats, Floats, Ints]:
+) -> tuple[Ints, Floats, Floats, Floats, Floats, Ints, Ints]:
     """Play some games, or give up as soon as another thread sets `stop[0]`.
 
-    It returns the arrays of a `Batch`, in the board's units, and with a row of `last_states` for every game. It writes
-    as many rows of a `Log` as `log` has room for, which may be none.
+    It returns the arrays of a `Batch`, in the board's units, and with a row of `last_states` for every game. Its debts
+    are only those before a receipt. It writes as many rows of a `Log` as `log` has room for, which may be none.
     """
     first, games, block = part
     players, (max_turns, max_throws) = len(board.start), caps
     counts = np.zeros((5, games), dtype=np.int64)  # the ending, turns, throws, missed turns, and the log's rows so far
     fines, received = np.zeros((games, players)), np.zeros((games, players))
+    debts = np.zeros((games if board.has_receipts else 0, players))
     by_cause = np.zeros(((games + block - 1) // block, causes, 3))
     last_states = np.empty((games, players + 1), dtype=np.int64)
-    records = counts, fines, received, by_cause, last_states
+    squares = np.empty((games, players), dtype=np.int16)
+    records = counts, fines, received, debts, by_cause, squares, last_states
     deadlock, truncated = board.deadlock, board.unfinished
     square, waits, held = board.square, board.waits, board.held
     dice_change, has_draws = len(chances.shift) > 1, (chances.last_number != SURE).any()
@@ -141,33 +142,32 @@ def play(
                 log[rows, 0], log[rows, 1], log[rows, 2] = seat, after, move
             rows += 1
 
-            # Book the payments of the walk.
-            outcome = board.outcome[move]
+            # Book the payments of the walk, in order. A debt is deepest before a receipt, or at the end of the game.
             for nth in range(board.entry_count[move]):
-                entry = board.of_outcome[outcome, nth]
+                entry = board.of_outcome[board.outcome[move], nth]
                 cause, amount = board.cause[entry], board.amount[entry]
-                if cause == NONE:
+                if board.is_with_each[entry]:
+                    mover_is_payer = cause != NONE
+                    cause = cause if mover_is_payer else board.cause[entry + 1]  # the other's entry is next
+                    for other in range(players):
+                        if other != seat and stands[other] != NONE:
+                            payer, payee = (seat, other) if mover_is_payer else (other, seat)
+                            debts[game, payee] = max(debts[game, payee], fines[game, payee] - received[game, payee])
+                            fines[game, payer] += amount
+                            received[game, payee] += amount
+                            owing[owed] = cause
+                            owed += due[cause] == 0
+                            due[cause] += amount
+                elif cause == NONE:
+                    debts[game, seat] = max(debts[game, seat], fines[game, seat] - received[game, seat])
                     received[game, seat] += amount
                 else:
                     owing[owed] = cause
                     owed += due[cause] == 0
                     due[cause] += amount
                     fines[game, seat] += amount
-            for nth in range(board.with_each.shape[1]):
-                entry = board.with_each[outcome, nth, 0]
-                if entry == NO_ENTRY:
-                    break
-                mover_is_payer = board.cause[entry] != NONE
-                cause, amount = board.cause[entry if mover_is_payer else entry + 1], board.amount[entry]
-                for other in range(players):
-                    if other != seat and stands[other] != NONE:
-                        fines[game, seat if mover_is_payer else other] += amount
-                        received[game, other if mover_is_payer else seat] += amount
-                        owing[owed] = cause
-                        owed += due[cause] == 0
-                        due[cause] += amount
             if sequel == _WIN:
-                ending = seat
+                ending, stands[seat], crowd[origin] = seat, rest, 0
                 break
 
             # Meet the others. Who is met is judged first, on the position as it stood.
@@ -224,7 +224,7 @@ def play(
         counts[0, game], counts[1, game], counts[2, game], counts[3, game] = ending, turns, throws, missed
         counts[4, game] = rows
         for other in range(players):
-            crowd[stands[other]] = 0
+            squares[game, other], crowd[stands[other]] = stands[other], 0
             if ending == truncated:
                 last_states[game, other], last_states[game, players] = position[other], seat
         owing[owed], own_block = 0, game // block

@@ -51,12 +51,13 @@ def _joined_tables(first: Tables, second: Tables, seat: int) -> Tables:
     places, moves, outcomes, entries = len(first.square), len(first.rest), len(first.of_outcome), len(first.amount)
     offsets = {"memory": first.free.shape[1], "of_throw": moves, "missed_turn": moves, "outcome": outcomes}
     offsets |= dict.fromkeys(("free", "after", "mover_after"), places)
-    offsets |= dict.fromkeys(("of_outcome", "with_each", "of_meeting"), entries)
+    offsets |= dict.fromkeys(("of_outcome", "of_meeting"), entries)
 
     is_odd = np.arange(len(first.start)) == seat
     joined: dict[str, Any] = {
         "start": np.where(is_odd, second.start + places, first.start),
         "rules_of": is_odd.astype(int),
+        "has_receipts": first.has_receipts or second.has_receipts,
     }
     for name, ours, theirs in zip(Tables._fields, first, second, strict=True):
         if isinstance(ours, np.ndarray) and name not in joined:

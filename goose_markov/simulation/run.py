@@ -148,7 +148,7 @@ def _play(job: Job, room: int, part: Part, stop: Ints) -> Batch:
 
     log = np.empty((room, 3), dtype=np.int32)
     records = kernel.play(job.board, job.chances, job.key, part, job.caps, job.causes, log, stop)
-    (ending, turns, throws, missed, ends), fines, received, by_cause, last_states = records
+    (ending, turns, throws, missed, ends), fines, received, debts, by_cause, squares, last_states = records
     if stop[0]:  # nobody will read this batch, but an observer must not follow half a log
         ends[:] = 0
     if room and ends[-1] > room:
@@ -156,8 +156,12 @@ def _play(job: Job, room: int, part: Part, stop: Ints) -> Batch:
     scale = float(job.scale)
     by_cause /= [scale, scale**2, scale]
     cut_off = last_states[ending == job.board.unfinished]
-    stakes = (fines + job.ante) / scale, fines / scale, received / scale, by_cause
-    return Batch(part, ending, turns, throws, missed, *stakes, cut_off, Log(log[: ends[-1]], ends) if room else None)
+    paid = (fines + job.ante) / scale
+    debt = (np.maximum(debts, fines - received) + job.ante) / scale if job.board.has_receipts else paid
+    received /= scale
+    amounts = paid, fines / scale, received, debt, by_cause
+    steps = Log(log[: ends[-1]], ends) if room else None
+    return Batch(part, ending, turns, throws, missed, *amounts, squares, cut_off, steps)
 
 
 def _observe(observer: Callable[[Batch], Seen], job: Job, steps: float, part: Part, stop: Ints) -> Seen:

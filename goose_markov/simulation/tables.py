@@ -44,6 +44,7 @@ class Tables(NamedTuple):
     rules_of: Ints
     """By seat: its row in `sends` and `of_meeting`. They have one row unless the seats differ in their rules."""
     stuck_at_start: bool
+    has_receipts: bool
     deadlock: int
     unfinished: int
     """Two numbers of `Endings`."""
@@ -66,7 +67,9 @@ class Tables(NamedTuple):
     entry_count: Ints
     """By move: how many entries its row of `of_outcome` has."""
     of_outcome: Ints
-    with_each: Ints
+    """See `Ledger.in_order`."""
+    is_with_each: Flags
+    """By entry: whether the mover makes it once for each other player who is not out."""
     of_meeting: Ints
     amount: Floats
     """By entry, in units of `1 / unit_scale(board)`. This and `cause` have a last item for NO_ENTRY."""
@@ -91,16 +94,20 @@ def tables(board: Board) -> Tables:
     moves, meetings, ledger = board.moves, board.meetings, board.ledger
     scale = unit_scale(board)
     numbers = {cause: at for at, cause in enumerate(causes(board))}
+    in_order = ledger.in_order(board.outcomes)
     arrays = vars(board.places) | vars(moves) | vars(meetings) | vars(ledger)
     arrays.update(
         start=board.start,
         rules_of=np.zeros(board.players, dtype=np.int64),
         stuck_at_start=turn.is_stuck(board),
+        has_receipts=ledger.has_receipts,
         deadlock=board.endings.deadlock.number,
         unfinished=board.endings.unfinished,
         missed_turn=moves.missed_turn,
         sends=meetings.sends[None],
-        entry_count=(ledger.of_outcome != NO_ENTRY).sum(axis=1)[moves.outcome],
+        entry_count=(in_order != NO_ENTRY).sum(axis=1)[moves.outcome],
+        of_outcome=in_order,
+        is_with_each=np.isin(np.arange(len(ledger.entries) + 1), ledger.with_each[:, :, 0]),
         of_meeting=ledger.of_meeting[None],
         amount=np.array([*(float(entry.amount * scale) for entry in ledger.entries), 0.0]),
         cause=np.array([*(numbers[entry.cause] if entry.side == "pays" else NONE for entry in ledger.entries), 0]),

@@ -60,6 +60,30 @@ def test_the_same_throws_give_the_referee_the_same_games(players):
             assert {"outcome", "turns", "throws", "paid_1"} <= row.keys()
 
 
+@pytest.mark.parametrize("players", [1, 2, 4])
+def test_last_squares_and_deepest_debts_are_those_of_the_referee(players):
+    boards = [board for board in map(wide_board, range(80)) if not has_endless_walk(board, anywhere=True)]
+    collects_then_pays = {"1": {"collect_each": "1/3", "goto": 2, "target_acts": True}, "2": {"pay": 0.7, "take": 0.1}}
+    eased = 0
+    for seed, board in enumerate([*boards, {"goal": 4, "dice": [2], "squares": collects_then_pays}]):
+        run = plan(seat_table(gm.load(board), players)[0], 4, seed, max_turns=40, max_throws=6)
+        (batch,) = run.batches()
+        for game in range(4):
+            referee, log = script_of(run, game)(board, players), []
+            referee.play(None, max_turns=40, max_throws_a_turn=6, log=log)
+            owed, deepest = [referee.ante] * players, [referee.ante] * players
+            for payer, _, amount, payee in (payment for outcome in log for payment in outcome.payments):
+                if payer is not None:
+                    owed[payer] += amount
+                if payee is not None:
+                    owed[payee] -= amount
+                deepest = list(map(max, deepest, owed))
+            assert batch.debt[game].tolist() == list(map(float, deepest))
+            assert batch.squares[game].tolist() == [-1 if p.square is None else p.square for p in log[-1].table.players]
+        eased += (batch.debt < batch.paid).any()
+    assert eased
+
+
 @pytest.mark.filterwarnings("ignore::goose_markov.errors.GooseWarning")
 @pytest.mark.parametrize("seed", range(40))
 def test_estimates_hold_the_true_values_of_boards_that_mix_all_the_keys(seed):

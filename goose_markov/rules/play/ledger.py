@@ -84,7 +84,7 @@ class Ledger:
     @classmethod
     def of(cls, program: Program, outcomes: Sequence[Outcome], meetings: Sequence[Rule]) -> "Ledger":
         entries = tuple(entry for pay in program.payments for entry in _entries(pay))
-        number = {entry.key: at for at, entry in reversed(list(enumerate(entries)))}  # of each payment's first entry
+        number = _first_entries(entries)
 
         def at_meeting(rule: Rule) -> list[int]:
             payers = {pay.payer: number[pay.key] for pay in rule.payments}
@@ -112,6 +112,21 @@ class Ledger:
         added = (Entry("", occasion, Fraction(1), "counts", 0) for occasion in number)
         return replace(self, entries=(*self.entries, *added), of_outcome=_padded(dict(enumerate(rows)), len(rows), 1))
 
+    def in_order(self, outcomes: Sequence[Outcome]) -> Ints:
+        """`of_outcome` with the mover's entries of `with_each` among them, in the order in which the walk pays."""
+        if not self.with_each.size:
+            return self.of_outcome
+        number, rows = _first_entries(self.entries), {}
+        for at, (outcome, own) in enumerate(zip(outcomes, self.of_outcome.tolist(), strict=True)):
+            counted = [entry for entry in own if entry != NO_ENTRY and self.entries[entry].side == "counts"]
+            rows[at] = [number[pay.key] for pay in outcome.payments] + counted
+        return _padded(rows, len(rows), 1)
+
+    @property
+    def has_receipts(self) -> bool:
+        """Whether a player can get anything during play."""
+        return any(entry.side == "receives" for entry in self.entries)
+
     @property
     def most_entries(self) -> int:
         """A bound on how often one walk brings one entry, for each other player."""
@@ -126,6 +141,11 @@ class Ledger:
     def into_pot(self) -> list[Fraction]:
         """By entry, how the pot changes."""
         return [entry.amount * entry.into_pot for entry in self.entries]
+
+
+def _first_entries(entries: Sequence[Entry]) -> dict[str, int]:
+    """By the key of a payment: the position of its first entry."""
+    return {entry.key: at for at, entry in reversed(list(enumerate(entries)))}
 
 
 def _between_players(pay: Pay) -> bool:
