@@ -22,6 +22,7 @@ from .linting.lint import lint as lint
 from .report.saving import save_board as save_board
 from .report.saving import save_game as save_game
 from .results.analysis import Analysis as Analysis
+from .results.differences import difference as difference
 from .results.distributions import Distributions as Distributions
 from .results.quantity import Quantity as Quantity
 from .rules.language.model import Ruleset as Ruleset
