@@ -55,6 +55,7 @@ nav:
       - simulate: reference/simulate.md
       - check: reference/check.md
       - compare: reference/compare.md
+      - Studies of large tables: reference/studies.md
       - serve: reference/serve.md
       - compile and export: reference/chain.md
   - Inside:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -13,6 +14,7 @@ SHORT_FRACTION = 40
 """The most characters of a fraction that is shown whole."""
 _READABLE_FRACTION = 15
 _BOUND_PLACES = 6
+_CUT_OFF = " (cut off)"
 _SMALLEST = 1e-7
 """A report writes amounts down to this size in decimals, and smaller ones with an exponent."""
 
@@ -24,7 +26,7 @@ def figure(quantity: Quantity | None, places: int = 6, *, percent: bool = False,
     if quantity.kind == "infinite":
         return "infinite" if quantity.value > 0 else "-infinite"
     if quantity.censored:
-        return figure(replace(quantity, censored=False), places, percent=percent, signed=signed) + " (cut off)"
+        return figure(replace(quantity, censored=False), places, percent=percent, signed=signed) + _CUT_OFF
     scale, unit = (100, "%") if percent else (1, "")
     value = scale * as_ball(quantity).middle
     error = scale * Fraction(quantity.error)
@@ -38,6 +40,22 @@ def figure(quantity: Quantity | None, places: int = 6, *, percent: bool = False,
     if abs(value) >= 10**15 or (abs(value) * 10**places < 1 and abs(value) > 1000 * error):
         return sign + _scientific(value, 6 if abs(value) > 1 else 2) + unit
     return sign + decimal_text(value, places) + unit
+
+
+def with_one_margin(quantities: Sequence[Quantity | None], places: int, *, signed: bool) -> tuple[list[str], str]:
+    """The figures of a line, and one margin that covers each of its estimates and their rounding, if it has any."""
+    estimates = {
+        at: q for at, q in enumerate(quantities) if q and q.kind == "ci99" and q.error and abs(q.value) < 10**12
+    }
+    cells = [figure(quantity, places, signed=signed) for quantity in quantities]
+    if not estimates:
+        return cells, ""
+    places, margin = _places_for(max(q.error for q in estimates.values()), places), Fraction(0)
+    for at, quantity in estimates.items():
+        shown, own = _rounded_with_margin(Fraction(quantity.value), Fraction(quantity.error), places)
+        cells[at] = "+" * (signed and shown > 0) + decimal_text(shown, places) + _CUT_OFF * quantity.censored
+        margin = max(margin, own)
+    return cells, decimal_text(margin, places)
 
 
 def rounded(quantity: Quantity, places: int, *, percent: bool = False, signed: bool = False) -> str:
@@ -56,7 +74,7 @@ def rounded(quantity: Quantity, places: int, *, percent: bool = False, signed: b
 
 def share(quantity: Quantity) -> str:
     """A probability as a percentage with one decimal. One that is less than certain is never shown as 100%."""
-    text = rounded(quantity, 1, percent=True)
+    text = rounded(quantity, _report_places(quantity, 1), percent=True)
     return "over 99.9%" if text == "100.0%" and quantity.value + quantity.error < 1 else text
 
 
@@ -76,11 +94,11 @@ def with_bound(quantity: Quantity, *, percent: bool = False) -> str:
 
 
 def length(quantity: Quantity, signed: bool = False) -> str:
-    return rounded(quantity, 1, signed=signed)
+    return rounded(quantity, _report_places(quantity, 1), signed=signed)
 
 
 def stake(quantity: Quantity | None, signed: bool = False) -> str:
-    return rounded(quantity, 2, signed=signed) if quantity else figure(quantity)
+    return rounded(quantity, _report_places(quantity, 2), signed=signed) if quantity else figure(quantity)
 
 
 def upper_bound(error: float) -> str:
@@ -102,13 +120,25 @@ def is_short(quantity: Quantity) -> bool:
     return quantity.exact is None or len(fraction_text(quantity.exact)) <= SHORT_FRACTION
 
 
+def _report_places(quantity: Quantity, places: int) -> int:
+    """An estimate may have more decimals than a proven figure, or the rounding would swamp a narrow interval."""
+    return places + 2 if quantity.kind == "ci99" and quantity.error else places
+
+
 def _with_error(value: Fraction, error: Fraction, places: int, unit: str) -> str:
     """`value ± error`, with two digits of the error, rounded up so that it also covers the rounding of the value."""
-    if error:
-        places = max(0, min(places, 1 - math.floor(math.log10(error))))
-    shown = Fraction(round(value * 10**places), 10**places)
-    margin = Fraction(math.ceil((error + abs(shown - value)) * 10**places), 10**places)
+    places = _places_for(error, places)
+    shown, margin = _rounded_with_margin(value, error, places)
     return f"{decimal_text(shown, places)}{unit} ± {decimal_text(margin, places)}{unit}"
+
+
+def _places_for(error: Fraction | float, most: int) -> int:
+    return max(0, min(most, 1 - math.floor(math.log10(error)))) if error else most
+
+
+def _rounded_with_margin(value: Fraction, error: Fraction, places: int) -> tuple[Fraction, Fraction]:
+    shown = Fraction(round(value * 10**places), 10**places)
+    return shown, Fraction(math.ceil((error + abs(shown - value)) * 10**places), 10**places)
 
 
 def _large(value: Fraction, error: Fraction) -> str:

@@ -63,7 +63,9 @@ class CompiledBoard:
             return self._best(goal).analysis()
         may_simulate = goal.method == "auto" and goal.digits is None
         if goal.method == "auto":
-            goal = replace(goal, method="numeric", seconds=AUTO_SECONDS if may_simulate else goal.seconds)
+            goal = replace(
+                goal, method="numeric", seconds=min(goal.seconds, AUTO_SECONDS) if may_simulate else goal.seconds
+            )
         self.long_games.refuse_unsolvable(exact=goal.method == "exact")
         try:
             return self._best(goal).analysis()

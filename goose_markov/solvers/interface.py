@@ -59,6 +59,8 @@ class Goal:
     seed: int | None = None
     scheduler: str | None = None
     """The address of a Dask cluster to play games on."""
+    budget: float = 1.0
+    """The share of their usual budget of steps that guided games may spend."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from goose_markov.results.analysis import FORMAT
 from goose_markov.rules.loading.loader import RulesLike
 from goose_markov.rules.play.position import StartLike, seats, starting_places
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.solvers.interface import PLAYING_METHODS
 from goose_markov.study.attribution import Attribution, attribute
 from goose_markov.study.compared_rulesets import ComparedRuleset, ComparisonRow, read_rulesets
 from goose_markov.study.evidence import Evidence, gather
@@ -90,7 +91,7 @@ def compare(
     compared = read_rulesets(rulesets, {})
     for rules in filter(None, (ruleset.rules for ruleset in compared)):
         starting_places(rules, entries)
-    if runner.request.seed is None and runner.request.method in ("auto", "simulation"):
+    if runner.request.seed is None and runner.request.method in ("auto", *PLAYING_METHODS):
         runner = replace(runner, request=replace(runner.request, seed=DEFAULT_SEED))
 
     def label(ruleset: ComparedRuleset, size: int) -> str:
@@ -103,6 +104,7 @@ def compare(
         for ruleset in compared
         if ruleset.rules
     ]
+    runner = replace(runner, size=len(variants))
     found = {row.label: row for row in runner.rows(variants, "Comparing", required=range(len(variants)))}
     rows = tuple(
         ComparisonRow(
@@ -114,7 +116,7 @@ def compare(
         for ruleset in compared
         for size in sizes
     )
-    warnings = tuple(row_warnings(rows))
+    warnings = tuple(row_warnings(rows, runner.request))
     runner.monitor.warn(*warnings)
     return Comparison(rows, sizes, warnings, compared, runner.request, runner.workers, start=entries)
 

@@ -1,22 +1,26 @@
 """How far one result lies from another, and how far a set of results spreads, with the errors carried through."""
 
-import math
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis, plain
-from goose_markov.results.quantity import Quantity, as_ball, bounded, exactly, infinite
+from goose_markov.results.differences import contenders, difference, extreme, minus, widened
+from goose_markov.results.quantity import Quantity, is_finite
 from goose_markov.study.rows import Row
 from goose_markov.support.text import shorten, suggest
 
 RankBy = Literal["overall", "length", "odds", "deadlock", "stakes"]
 
+_UNKNOWN = (0.0, 1.0)
+"""The limits of a score that rests on games which were cut off."""
+
 
 @dataclass(frozen=True)
 class Scores:
-    """The sizes of a change. Each runs from 0 to 1, and counts only what exceeds the errors.
+    """The sizes of a change. Each runs from 0 to 1.
 
     `length` and `stakes` are the change in the mean turns and the mean pot, as a share of the larger of the two
     values. `odds` is the largest change in a seat's odds, and `deadlock` the change in its probability.
@@ -31,6 +35,9 @@ class Scores:
     def overall(self) -> float:
         return self.length + self.odds + self.deadlock + self.stakes
 
+    def to_dict(self) -> dict[str, float]:
+        return vars(self) | {"overall": self.overall}
+
 
 @dataclass(frozen=True)
 class ResultChange:
@@ -43,10 +50,21 @@ class ResultChange:
     pot: Quantity | None
     net: tuple[Quantity | None, ...]
     scores: Scores
-    minutes: Quantity | None = None
+    """They count only what exceeds the errors, and so are the least that the true scores can be."""
+    minutes: Quantity | None
+    scores_at_most: Scores
+
+    @property
+    def is_estimate(self) -> bool:
+        return any(odds.kind == "ci99" for odds in self.win)
 
     def to_dict(self) -> dict[str, Any]:
-        return {**plain(vars(self)), "scores": vars(self.scores) | {"overall": self.scores.overall}}
+        return dict(plain(vars(self)))
+
+    def quantities(self) -> dict[str, Quantity | None]:
+        """The changes under the names that `Analysis.quantities` gives to their measures."""
+        seats = {f"{name}_{seat}": q for name in ("win", "net") for seat, q in enumerate(getattr(self, name), 1)}
+        return {name: getattr(self, name) for name in ("turns", "minutes", "deadlock", "endless", "pot")} | seats
 
 
 @dataclass(frozen=True)
@@ -57,6 +75,9 @@ class Range:
     low_at: str
     high: Quantity
     high_at: str
+    low_rivals: int
+    """How many other rows may have the least value, for all that simulated games can tell."""
+    high_rivals: int
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {"low": self.low.to_dict(), "high": self.high.to_dict()}
@@ -73,76 +94,85 @@ def score(change: ResultChange | None, rank_by: str) -> float | None:
     return None if change is None else float(getattr(change.scores, rank_by))
 
 
-def effect(result: Analysis, baseline: Analysis) -> ResultChange:
-    win = tuple(map(_minus, result.win, baseline.win))
-    deadlock = _minus(result.deadlock, baseline.deadlock)
+def effect(result: Analysis, baseline: Analysis, rows: int) -> ResultChange:
+    """The change in one of so many rows. The scores of all those rows hold together with 99% confidence."""
+    win = tuple(map(minus, result.win, baseline.win))
+    deadlock = minus(result.deadlock, baseline.deadlock)
+    among = rows * (baseline.players + 3)  # in each row: the seats, deadlock, the turns and the pot
+    odds = [_size(widened(change, among)) for change in win]
+    least, most = zip(
+        _relative_size(result.length.turns, baseline.length.turns, among),
+        (max(low for low, _ in odds), max(high for _, high in odds)),
+        _size(widened(deadlock, among)),
+        _relative_size(result.stakes.pot, baseline.stakes.pot, among),
+        strict=True,
+    )
     return ResultChange(
         turns=difference(result.length.turns, baseline.length.turns),
         win=win,
         deadlock=deadlock,
-        endless=_minus(result.endless, baseline.endless),
+        endless=minus(result.endless, baseline.endless),
         pot=difference(result.stakes.pot, baseline.stakes.pot),
         net=tuple(map(difference, result.stakes.net, baseline.stakes.net)),
-        scores=Scores(
-            length=_share(result.length.turns, baseline.length.turns),
-            odds=max(map(_beyond_error, win)),
-            deadlock=_beyond_error(deadlock),
-            stakes=_share(result.stakes.pot, baseline.stakes.pot),
-        ),
+        scores=Scores(*least),
         minutes=difference(result.minutes, baseline.minutes),
+        scores_at_most=Scores(*most),
     )
 
 
-def difference(new: Quantity | None, old: Quantity | None) -> Quantity | None:
-    if new is None or old is None:
-        return None
-    if "infinite" not in (new.kind, old.kind):
-        return _minus(new, old)
-    return None if new.value == old.value else infinite(1 if new.value > old.value else -1)
+def surely_ranked(changes: Sequence[ResultChange], rank_by: str) -> int:
+    """How many of the first changes, which are in the order of their scores, surely exceed all that follow them."""
+    most = [getattr(change.scores_at_most, rank_by) for change in changes]
+    below = [*itertools.accumulate(reversed(most[1:]), max, initial=0.0)][::-1]
+    unsure = (at for at, change in enumerate(changes) if getattr(change.scores, rank_by) <= below[at])
+    return next(unsure, len(changes))
 
 
 def ranges(rows: Sequence[Row]) -> dict[str, Range]:
-    """The range of each measure, except the stakes by cause.
-
-    Of rows that tie within their errors, the first is named.
-    """
+    """The range of each measure, except the stakes by cause."""
     columns: dict[str, list[tuple[Quantity, str]]] = {}
     for row in rows:
         for name, quantity in (row.result.quantities() if row.result else {}).items():
             if not name.startswith("by_cause_"):
                 columns.setdefault(name, []).append((quantity, row.label))
-    return {name: Range(*_end(column, -1), *_end(column, 1)) for name, column in columns.items()}
+    found = {}
+    for name, column in columns.items():
+        (low, low_at, low_rivals), (high, high_at, high_rivals) = _end(column, -1), _end(column, 1)
+        found[name] = Range(low, low_at, high, high_at, low_rivals, high_rivals)
+    return found
 
 
-def _end(column: list[tuple[Quantity, str]], sign: int) -> tuple[Quantity, str]:
-    extreme = max((quantity for quantity, _ in column), key=lambda q: sign * (q.value if q.exact is None else q.exact))
+def _end(column: list[tuple[Quantity, str]], sign: int) -> tuple[Quantity, str, int]:
+    """An end of a range, its row, and its rivals. Of rows that are proven to tie, the first is named."""
+    quantities = [quantity for quantity, _ in column]
+    end = extreme(quantities, sign)
 
     def ties(quantity: Quantity) -> bool:
-        if quantity.kind == extreme.kind == "bound":
-            return abs(quantity.value - extreme.value) <= quantity.error + extreme.error
-        return quantity == extreme
+        if quantity.kind == end.kind == "bound":
+            return abs(quantity.value - end.value) <= quantity.error + end.error
+        return quantity.value == end.value if end.kind == "ci99" else quantity == end
 
-    return extreme, next(label for quantity, label in column if ties(quantity))
-
-
-def _minus(new: Quantity, old: Quantity) -> Quantity:
-    """Subtract, and add the errors. That also suits 99% intervals: a difference's deviation is at most the sum."""
-    if new.exact is not None and old.exact is not None:
-        return exactly(new.exact - old.exact)
-    ball = as_ball(new) - as_ball(old)
-    if "ci99" in (new.kind, old.kind):
-        return Quantity("ci99", float(ball.middle), new.error + old.error)
-    return bounded(ball, least=None)
+    rivals = len(contenders(quantities, sign)) - 1 if end.kind == "ci99" else 0
+    return end, next(label for quantity, label in column if ties(quantity)), rivals
 
 
-def _beyond_error(change: Quantity) -> float:
-    return max(0.0, abs(change.value) - change.error)
+def _size(change: Quantity, scale: tuple[float, float] = (1.0, 1.0)) -> tuple[float, float]:
+    """The least and the most that a change can be in size, as a share of something that lies within `scale`."""
+    if change.censored:
+        return _UNKNOWN
+    size, (low, high) = abs(change.value), scale
+    most = min((size + change.error) / low, 1.0) if low > 0 else 1.0
+    return min(max(0.0, size - change.error) / high, 1.0), most
 
 
-def _share(new: Quantity | None, old: Quantity | None) -> float:
-    if new is None or old is None:
-        return float(new != old)
-    change, larger = difference(new, old), max(abs(new.value), abs(old.value))
-    if change is None or not larger:
-        return 0.0
-    return 1.0 if math.isinf(larger) else min(_beyond_error(change) / larger, 1.0)
+def _relative_size(new: Quantity | None, old: Quantity | None, among: int) -> tuple[float, float]:
+    """The same for the change in a mean, as a share of the larger of its two values."""
+    if any(each and each.censored for each in (new, old)):
+        return _UNKNOWN
+    if not (is_finite(new) and is_finite(old)):
+        return (float(new != old),) * 2
+    larger = max(abs(new.value), abs(old.value))
+    doubt = max(widened(each, among).error if each.kind == "ci99" else 0.0 for each in (new, old))
+    if not larger + doubt:
+        return 0.0, 0.0
+    return _size(widened(minus(new, old), among), (larger - doubt, larger + doubt))

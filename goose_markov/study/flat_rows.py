@@ -7,6 +7,7 @@ from goose_markov.results.analysis import FORMAT, plain
 from goose_markov.results.provenance import Provenance, gaps_column, provenance
 from goose_markov.results.quantity import Quantity, zero
 from goose_markov.rules.language.model import Ruleset
+from goose_markov.study.effects import ResultChange
 from goose_markov.study.rows import Row
 from goose_markov.support.numbers import fraction_text
 
@@ -51,6 +52,23 @@ def flat_rows(rows: Sequence[Row], leading: Iterable[Mapping[str, Any]]) -> list
             cells["gaps"] = gaps_column(row.result.gaps if row.result else ()).get("gaps")
         flat.append(cells)
     return flat
+
+
+def with_changes(
+    flat: Sequence[dict[str, Any]], changes: Sequence[ResultChange | None], rank_by: str
+) -> list[dict[str, Any]]:
+    """Add each row's change from the baseline, if any is an estimate. Its error is not that of the two values."""
+    if not any(change and change.is_estimate for change in changes):
+        return list(flat)
+    found = [change.quantities() if change else {} for change in changes]
+    names = _measure_names({name: q for name, q in each.items() if q} for each in found)
+    return [
+        cells
+        | {"score_at_most": change and getattr(change.scores_at_most, rank_by)}
+        | {f"change_{name}": (q := quantities.get(name)) and q.value for name in names}
+        | {f"change_{name}_error": (q := quantities.get(name)) and q.error for name in names}
+        for cells, change, quantities in zip(flat, changes, found, strict=True)
+    ]
 
 
 def _unlisted(name: str, row: Row) -> Quantity | None:

@@ -1,12 +1,14 @@
 """`impact`: what each rule does to the game, found by taking it out."""
 
+import math
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Unpack
 
-from goose_markov.analysis.analyze import analyze
+from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis
+from goose_markov.results.differences import widened
 from goose_markov.results.quantity import Quantity, exactly, zero
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import RulesLike, load
@@ -18,11 +20,13 @@ from goose_markov.solvers.choice import CompiledBoard
 from goose_markov.solvers.interface import Goal
 from goose_markov.study import effects
 from goose_markov.study.effects import RankBy, ResultChange, check_rank_by
-from goose_markov.study.flat_rows import flat_rows, study_dict
+from goose_markov.study.flat_rows import flat_rows, study_dict, with_changes
 from goose_markov.study.options import StudyOptions, study_runner, with_named_options
 from goose_markov.study.rows import Request, Row, Variant, row_warnings
 from goose_markov.support.display import Displayed, Recorded, Tabular
 from goose_markov.support.text import plural
+
+_BASELINE = "all rules"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +72,8 @@ class Impact(Recorded, Tabular):
             for row in self.rows
         ]
         nothing = dict.fromkeys(("key", "fires", "fires_error", "score"))
-        return flat_rows([Row("all rules", self.baseline), *self.rows], [nothing, *leading])
+        flat = flat_rows([Row(_BASELINE, self.baseline), *self.rows], [nothing, *leading])
+        return with_changes(flat, [None, *(row.effect for row in self.rows)], self.rank_by)
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the picture of the board as .svg, or a page with the table and the picture as .html."""
@@ -92,22 +97,24 @@ def impact(
     runner = study_runner(options)
     check_rank_by(rank_by)
     base, players = load(rules, monitor=runner.monitor), check_players(players)
-    quiet, listed = runner.monitor.without_warnings(), parts(base)
-    baseline = analyze(base, players, **vars(runner.request), monitor=quiet)
-    fires = _firings(base, listed, baseline, runner.request, quiet)
-
+    listed = parts(base)
+    runner = replace(runner, size=len(listed) + 2)  # the baseline and the firings are analyses too
     variants = [
         Variant(part.removal.text, base, players, {"overrides": part.removal.overrides, "unset": part.removal.unset})
         for part in listed
     ]
-    without = runner.rows(variants, f"Taking out {plural(len(variants), 'rule')}")
+    doing = f"Taking out {plural(len(variants), 'rule')}"
+    first, *without = runner.rows([Variant(_BASELINE, base, players), *variants], doing, required=[0])
+    if (baseline := first.result) is None:
+        raise GooseError(first.reason)
+    fires = _firings(base, listed, baseline, runner.request, runner.monitor.without_warnings())
     rows = []
     for part, row, firings in zip(listed, without, fires, strict=True):
-        effect = effects.effect(row.result, baseline) if row.result else None
-        note = _jam_note(row.label, effect, baseline) if effect else None
+        effect = effects.effect(row.result, baseline, len(listed)) if row.result else None
+        note = _jam_note(row, effect, baseline, len(listed)) if effect else None
         rows.append(ImpactRow(**vars(row), key=part.key, fires=firings, effect=effect, note=note, _part=part))
     rows.sort(key=lambda row: (row.result is None, -(effects.score(row.effect, rank_by) or 0)))
-    warnings = tuple(row_warnings([Row("all rules", baseline), *rows]))
+    warnings = tuple(row_warnings([first, *rows], runner.request))
     runner.monitor.warn(*warnings)
     return Impact(rules=base, players=players, rank_by=rank_by, baseline=baseline, rows=tuple(rows), warnings=warnings)
 
@@ -119,7 +126,8 @@ def _firings(
     if not listed:
         return []
     board, causes = counting_firings(build_board(rules, baseline.players), listed)
-    goal = Goal(request.tolerance, method=baseline.method, games=baseline.games, seed=baseline.seed)
+    method = "guided" if baseline.solver == "guided" else baseline.method
+    goal = Goal(request.tolerance, method=method, games=baseline.games, seed=baseline.seed)
     counted = CompiledBoard(board, monitor).analysis(goal)
     never = zero(counted.method)
     return [
@@ -128,14 +136,24 @@ def _firings(
     ]
 
 
-def _jam_note(label: str, effect: ResultChange, baseline: Analysis) -> str | None:
+def _jam_note(row: Row, effect: ResultChange, baseline: Analysis, rows: int) -> str | None:
     """Say if more jams make games shorter. They are the main reason if they could explain half of the turns lost."""
-    if effect.turns is None or not (effect.deadlock.low > 0 > effect.turns.high):
+    if row.result is None or effect.turns is None or effect.turns.censored:
         return None
-    before, more = baseline.deadlock.value, effect.deadlock.value
-    is_main_reason = more * baseline.length.turns.value >= -effect.turns.value / 2
+    jams, turns = widened(effect.deadlock, rows), widened(effect.turns, rows)
+    if not jams.low > 0 > turns.high:
+        return None
+    is_main_reason = jams.low * baseline.length.turns.low >= -turns.low / 2
     return (
-        f"{label[0].upper()}{label[1:]}, {100 * (before + more):.3g}% of games jam, against {100 * before:.3g}% with "
-        "all the rules. A jam ends a game with no winner, and that is "
+        f"{row.label[0].upper()}{row.label[1:]}, {_percent(row.result.deadlock)} of games jam, against "
+        f"{_percent(baseline.deadlock)} with all the rules. A jam ends a game with no winner, and that is "
         f"{'why' if is_main_reason else 'one reason why'} games are shorter."
     )
+
+
+def _percent(share: Quantity) -> str:
+    if share.kind != "ci99" or not share.error:
+        return f"{100 * share.value:.3g}%"
+    places = max(0, -math.floor(math.log10(100 * share.error)))
+    low, high = max(share.low, 0) * 10 ** (places + 2), min(share.high, 1) * 10 ** (places + 2)
+    return f"{math.floor(low) / 10**places:.{places}f}% to {math.ceil(high) / 10**places:.{places}f}%"

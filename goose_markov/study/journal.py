@@ -6,20 +6,28 @@ row depends on, so the grid may grow between two runs.
 That hash also changes with the version, a title or a note. So a stored result whose hash matches no cell is examined
 itself. If it has the rules of play, the players, the position and the request of a missing cell, its figures are reused
 under that cell's labels.
+
+A simulated row is stored with its request and with the scatter of its estimates, which a result's JSON leaves out.
 """
 
+import base64
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from goose_markov.errors import GooseError
 from goose_markov.results.analysis import Analysis, Measures, labelled
+from goose_markov.results.quantity import Scatter
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import input_files, resolve
 from goose_markov.rules.play.position import Position, seat_table, takes_wait_from_elsewhere
+from goose_markov.study.effort import Effort
 from goose_markov.study.flat_rows import rules_fields
 from goose_markov.study.rows import Request, Row, Variant
 from goose_markov.support.files import require_writable
@@ -33,9 +41,12 @@ def journal_path(out: Path) -> Path:
 
 
 class Journal:
-    def __init__(self, out: Path, rules: Ruleset, request: Request) -> None:
+    def __init__(self, out: Path, rules: Ruleset, request: Request, effort: Effort) -> None:
+        """`request` is what was asked. That of `effort` also has any seed that was drawn."""
         self.path = require_writable(journal_path(out), input_files(rules))
-        self._request, self._torn = request, False
+        self._request, self._effort, self._torn = request, effort, False
+        self.seed: int | None = None
+        """The seed of the stored games that `recall` found to answer this request."""
         # The hash of the resolved rules is not enough: a cell may choose a reading, and its result carries names.
         self._basis = _digest((rules._document.table, rules_fields(rules), request))
 
@@ -55,12 +66,16 @@ class Journal:
                 self._torn = not line.endswith(b"\n")
                 try:
                     entry = json.loads(line)
-                    result = entry["result"] and Analysis.from_json(entry["result"])
+                    result = entry["result"] and _with_scatter(Analysis.from_json(entry["result"]), entry)
+                    if result and result.method == "simulation":
+                        if not self._would_simulate(result, entry):
+                            continue
+                        self.seed = result.seed
                     for index in wanted.get(entry["cell"], ()):
                         rows[index] = Row(variants[index].label, result, entry["reason"])
                     if result and entry["cell"] not in wanted:
                         unmatched.setdefault((result.rules_hash, result.players), []).append(result)
-                except (ValueError, KeyError, TypeError, RecursionError, GooseError):
+                except (ValueError, KeyError, TypeError, AttributeError, RecursionError, GooseError):
                     continue
         for index, variant in variants.items():
             if unmatched and index not in rows and (result := _reusable_result(unmatched, variant, self._request)):
@@ -71,7 +86,15 @@ class Journal:
         """Save a row, unless it was too large, which depends on the machine."""
         if row.too_large:
             return
-        entry = {"cell": self._key(variant), "result": row.result and row.result.to_dict(), "reason": row.reason}
+        entry: dict[str, Any] = {
+            "cell": self._key(variant),
+            "result": row.result and row.result.to_dict(),
+            "reason": row.reason,
+        }
+        if row.result and row.result.method == "simulation":
+            scatter = {name: _packed(q.scatter) for name, q in row.result.quantities().items() if q.scatter}
+            entry |= {"request": vars(self._request), "scatter": scatter}
+            entry |= {"proof_seconds": self._effort.proof_seconds, "budget": self._effort.budget}
         with self._reporting(), self.path.open("ab") as stream:
             if not stream.tell():
                 stream.write(_TITLE)
@@ -83,6 +106,18 @@ class Journal:
     def discard(self) -> None:
         with self._reporting():
             self.path.unlink(missing_ok=True)
+
+    def _would_simulate(self, stored: Analysis, entry: Mapping[str, Any]) -> bool:
+        """Whether this sweep would play the games of a stored row, if it has a cell with those rules."""
+        request = self._request
+        if "request" in entry:
+            # The size of the grid decides whether a row is proven, and if not, how many guided games it gets.
+            had_the_time = request.method != "auto" or entry["proof_seconds"] >= self._effort.proof_seconds
+            had_the_budget = request.method == "simulation" or entry["budget"] == self._effort.budget
+            return bool(entry["request"] == vars(request) and had_the_time and had_the_budget)
+        # An earlier release did not store its request, and played plain games where "auto" now plays guided ones.
+        was_auto = any("past what can be solved" in warning for warning in stored.warnings)
+        return request.method == "simulation" and not was_auto and request.seed in (None, stored.seed)
 
     def _key(self, variant: Variant) -> str:
         cell = (self._basis, variant.players, variant.changes)
@@ -122,14 +157,25 @@ def _fits_request(stored: Analysis, request: Request, rules: Ruleset) -> bool:
         return request.method == "exact"
     if stored.method == "numeric":
         return request.method in ("auto", "numeric") and stored.tolerance == request.tolerance
+    if request.method != "simulation":
+        return True  # the guided games were stored with this very request
     from goose_markov.solvers.simulator.sizing import suited_run
 
-    # "auto" simulates only what cannot be solved, and then says so.
-    asked = "auto" if any("past what can be solved" in warning for warning in stored.warnings) else "simulation"
-    if request.method != asked or request.seed not in (None, stored.seed):
-        return False
     board, _ = seat_table(rules, stored.players, stored.start)
     return stored.games == (request.games or suited_run(board, None, stored.seed).games)
+
+
+def _packed(scatter: Scatter) -> str:
+    return base64.b64encode(np.array([scatter.unseen, *scatter.deviations], dtype="<f8").tobytes()).decode()
+
+
+def _with_scatter(result: Analysis, entry: Mapping[str, Any]) -> Analysis:
+    """Give a result that was just read the scatter that is stored beside it."""
+    quantities = result.quantities()
+    for name, packed in entry.get("scatter", {}).items():
+        unseen, *deviations = np.frombuffer(base64.b64decode(packed), dtype="<f8").tolist()
+        object.__setattr__(quantities[name], "scatter", Scatter(tuple(deviations), unseen))
+    return result
 
 
 def _digest(value: object) -> str:

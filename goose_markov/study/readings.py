@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
 from goose_markov.errors import GooseError, TooLargeError
@@ -12,7 +12,7 @@ from goose_markov.rules.loading.loader import RulesLike, resolve, spelt
 from goose_markov.rules.play.position import StartLike, seats, starting_places
 from goose_markov.study import effects
 from goose_markov.study.effects import Range, RankBy, ResultChange, check_rank_by
-from goose_markov.study.flat_rows import flat_rows, study_dict
+from goose_markov.study.flat_rows import flat_rows, study_dict, with_changes
 from goose_markov.study.options import StudyOptions, study_runner, with_named_options
 from goose_markov.study.rows import Row, Variant, row_warnings
 from goose_markov.support.display import Recorded, Tabular
@@ -60,7 +60,8 @@ class ReadingsStudy(Recorded, Tabular):
             chosen = {f"readings.{name}": row.choices.get(name, r.chosen) for name, r in self.rules.readings.items()}
             return chosen | {"score": effects.score(row.effect, self.rank_by)}
 
-        return flat_rows(self.rows, map(leading, self.rows))
+        flat = flat_rows(self.rows, map(leading, self.rows))
+        return with_changes(flat, [row.effect for row in self.rows], self.rank_by)
 
 
 @with_named_options
@@ -91,16 +92,17 @@ def readings(
     check_rank_by(rank_by)
     trials = _trials(base, _doubts(base, only), joint)
     variants = [Variant(_label(base, choices), base, players, {"readings": choices}, entries) for choices in trials]
+    runner = replace(runner, size=len(variants))
     # If the baseline is too large for the method, there is no point in trying the others.
     plain = runner.rows(variants, f"Trying {plural(len(variants), 'reading')}", required=[0])
     baseline = plain[0].result
     rows = []
     for row, choices in zip(plain, trials, strict=True):
         overwritten = tuple(name for name in choices if row.result and name in row.result.readings_overwritten)
-        effect = effects.effect(row.result, baseline) if choices and row.result and baseline else None
+        effect = effects.effect(row.result, baseline, len(trials) - 1) if choices and row.result and baseline else None
         rows.append(ReadingRow(**vars(row), choices=choices, overwritten=overwritten, effect=effect))
     ranked = sorted(rows[1:], key=lambda row: (row.result is None, -(effects.score(row.effect, rank_by) or 0)))
-    warnings = (*_overwritten(rows), *row_warnings(rows))
+    warnings = (*_overwritten(rows), *row_warnings(rows, runner.request))
     runner.monitor.warn(*warnings)
     return ReadingsStudy(
         rules=base,

@@ -1,13 +1,14 @@
 """One row of a study: a variant of the rules with its analysis, or with the reason that it has none."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from goose_markov.results.analysis import Analysis, plain
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.support.display import Recorded
-from goose_markov.support.text import shorten
+from goose_markov.support.text import plural, shorten
 
 Status = Literal["ok", "unplayable"]
 
@@ -62,18 +63,34 @@ class Variant:
     start: tuple[str, ...] | None = None
 
 
-def row_warnings(rows: Iterable[Row]) -> list[str]:
-    """The warnings of all the rows, condensed to a few lines."""
-    labels: dict[str, list[str]] = {}
+def row_warnings(rows: Sequence[Row], request: Request) -> list[str]:
+    """The warnings of all the rows, condensed to a few lines. Those that differ only in their numbers count as one."""
+    alike: dict[str, list[tuple[str, str]]] = {}
     for row in rows:
-        if row.too_large:
-            labels.setdefault(f"no result: {row.reason}", []).append(row.label)
-        for text in row.result.warnings if row.result else ():
-            labels.setdefault(text, []).append(row.label)
-    lines = [
-        f"{shorten(first)}{f' and {len(others):,} more' if others else ''}: {text}"
-        for text, (first, *others) in labels.items()
-    ]
+        texts = [f"no result: {row.reason}"] if row.too_large else row.result.warnings if row.result else ()
+        for text in texts:
+            alike.setdefault(re.sub(r"\d[\d,.]*", "0", text), []).append((shorten(row.label), text))
+    lines = _unsolved_note(rows) if request.method == "auto" else []
+    for (label, text), *others in alike.values():
+        if all(other == text for _, other in others):
+            lines.append(f"{label}{f' and {len(others):,} more' if others else ''}: {text}")
+        else:
+            lines.append(f"{label}: {text} The like holds for {plural(len(others), 'more row')}.")
     if len(lines) > _MOST_WARNINGS:
         lines[_MOST_WARNINGS - 1 :] = [f"{len(lines) - _MOST_WARNINGS + 1:,} more warnings stand in the rows' JSON."]
     return lines
+
+
+def _unsolved_note(rows: Sequence[Row]) -> list[str]:
+    results = [row.result for row in rows if row.result]
+    if not (count := sum(result.method == "simulation" for result in results)):
+        return []
+    which = (
+        "every row is"
+        if count == len(results)
+        else f"{count:,} of {len(results):,} rows {'are' if count > 1 else 'is'}"
+    )
+    return [
+        f"{which} past what can be solved in the memory and the time that a study has, and so simulated, not "
+        "calculated. --method numeric takes any time, and says if the memory is too small."
+    ]

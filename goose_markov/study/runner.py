@@ -1,8 +1,9 @@
 """Analysing the variants of a study: in this process, in several, or on a cluster."""
 
+import secrets
 from collections.abc import Container, Generator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from goose_markov.chain.limits import refuse_vast_board
@@ -14,8 +15,9 @@ from goose_markov.rules.play.position import Position, PositionError, seat_table
 from goose_markov.rules.play.walk_cache import WalkCache
 from goose_markov.runtime import parallel
 from goose_markov.runtime.monitor import SILENT, Monitor
-from goose_markov.solvers.choice import CompiledBoard, memory_needed
-from goose_markov.solvers.interface import Goal
+from goose_markov.solvers.choice import CompiledBoard
+from goose_markov.solvers.interface import PLAYING_METHODS
+from goose_markov.study.effort import Effort
 from goose_markov.study.rows import Request, Row, Variant
 
 _SMALL_GOAL = 200
@@ -30,6 +32,17 @@ class StudyRunner:
     monitor: Monitor = SILENT
     workers: int | None = None
     scheduler: str | None = None
+    size: int = 1
+    """How many analyses the whole study has. They share the time for proofs."""
+    drawn_seed: int = field(default_factory=lambda: secrets.randbits(32))
+    """The seed of every row's plain games, if the request has none."""
+
+    @property
+    def effort(self) -> Effort:
+        request = self.request
+        if request.method == "simulation" and request.seed is None:
+            request = replace(request, seed=self.drawn_seed)
+        return Effort.shared(request, self.size)
 
     def rows(self, variants: Sequence[Variant], doing: str, required: Container[int] = ()) -> list[Row]:
         """A row for each variant, in their order. `doing` labels the progress.
@@ -48,22 +61,22 @@ class StudyRunner:
         """Yield each variant's index and row as soon as it is done. Closing the generator stops the workers."""
         rulesets = {id(variant.rules): variant.rules for variant in variants}  # most studies have only one
         goals = {key: lower(rules).goal for key, rules in rulesets.items()}
-        method = self.request.method
+        effort = self.effort
 
         def memory(variant: Variant) -> int:
             """The bytes that solving may take. A small variant counts as 0, which spares building its board."""
             may_grow = not {"goal", "dice"}.isdisjoint(variant.changes.get("overrides", {}))
             is_small = variant.players <= 2 and goals[id(variant.rules)] <= _SMALL_GOAL and not may_grow
-            if is_small or method == "simulation":
+            if is_small or effort.request.method in PLAYING_METHODS:
                 return 0
             try:
                 board = build_board(resolve(variant.rules, **variant.changes), variant.players)
             except GooseError:
                 return 0
-            return memory_needed(board, exact=method == "exact")
+            return effort.memory(board)
 
         with self.monitor.stage(doing) as stage:
-            analyser = _Analyser(self.request, stage)
+            analyser = _Analyser(effort, stage)
             work = parallel.imap(
                 analyser, variants, scheduler=self.scheduler, workers=self.workers, memory=memory, monitor=stage
             )
@@ -75,21 +88,20 @@ class StudyRunner:
 
 @dataclass(frozen=True)
 class _Analyser:
-    request: Request
+    effort: Effort
     monitor: Monitor = SILENT
     walk_cache: WalkCache = field(default_factory=WalkCache)
 
     def __call__(self, variant: Variant) -> Row:
         """Analyse one variant. If it is refused, too large, or cannot hold the position, its row gives the reason."""
-        request = self.request
+        request = self.effort.request
         try:
             rules = resolve(variant.rules, **variant.changes)
             if request.method == "exact":
                 refuse_vast_board(rules)
             board, start = seat_table(rules, variant.players, variant.start, self.walk_cache)
             compiled = CompiledBoard(board, self.monitor.without_warnings(), Position(start), request.turn_seconds)
-            goal = Goal(request.tolerance, method=request.method, games=request.games, seed=request.seed)
-            return Row(variant.label, compiled.analysis(goal))
+            return Row(variant.label, self.effort.analysis(compiled))
         except PositionError as refusal:
             return Row(variant.label, reason=str(refusal))
         except RulesetError as refusal:
@@ -99,4 +111,4 @@ class _Analyser:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker's copy gets its own cache of walks, and no monitor, whose callbacks belong to this process."""
-        return _Analyser, (self.request,)
+        return _Analyser, (self.effort,)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -81,9 +81,12 @@ def sweep(
     runner = study_runner(options)
     grid = Grid(resolve(rules), vary, players, start)
     target = None if out is None else _target(out, grid.rules, force)
-    journal = Journal(target, grid.rules, runner.request) if target else None
+    runner = replace(runner, size=len(grid.cells))
+    journal = Journal(target, grid.rules, runner.request, runner.effort) if target else None
     rows, resumed = _solved_cells(grid, runner, journal)
-    warnings = row_warnings(rows)
+    warnings = row_warnings(rows, runner.request)
+    if len({row.result.seed for row in rows if row.result} - {None}) > 1:
+        warnings.insert(0, "an earlier release gave each saved row a seed of its own. For one seed, sweep again.")
     if not any(row.result for row in rows):
         starting_places(grid.rules, grid.start)  # if the position is at fault, that is bad input
         warnings.insert(0, "no cell is playable. Each row gives its reason.")
@@ -116,6 +119,8 @@ def _solved_cells(grid: Grid, runner: StudyRunner, journal: Journal | None) -> t
     planned = dict(enumerate(map(grid.variant, grid.cells)))
     variants = {index: each for index, each in planned.items() if isinstance(each, Variant)}
     saved = journal.recall(variants) if journal else {}
+    if journal and journal.seed is not None:
+        runner = replace(runner, drawn_seed=journal.seed)
     found = saved | {index: each for index, each in planned.items() if isinstance(each, Row)}
     left = [index for index in variants if index not in saved]
     doing = f"Sweeping {plural(len(left), 'cell')}" + (f" after {len(saved):,} saved" if saved else "")

@@ -205,7 +205,7 @@ def test_four_player_cells_are_kept_from_sharing_a_small_memory(monkeypatch):
     monkeypatch.setattr(processes.Processes, "submit", submit)
     solved = gm.analyze("laurie", 1)
     monkeypatch.setattr(study_runner.CompiledBoard, "analysis", lambda *_: solved)
-    gm.sweep("laurie", {"players": range(1, 6)}, workers=2)
+    gm.sweep("laurie", {"players": range(1, 6)}, method="numeric", workers=2)
     assert needs == {1: False, 2: False, 3: False, 4: True, 5: True}
 
 

@@ -122,16 +122,19 @@ def _panel(game: ComparedGame, study: ReadingsStudy, measure: str, against: tupl
 
 
 def _table(doubted: Sequence[tuple[ComparedGame, ReadingsStudy]]) -> Table:
+    seats = [1, 2] if any(row.result and has_stakes(row.result) for _, study in doubted for row in study.rows) else []
+
     def cells(label: str, row: ReadingRow) -> list[str]:
         if not (result := row.result):
-            return [label, absence(row), *[NOTHING] * 4]
+            return [label, absence(row), *[NOTHING] * (4 + len(seats))]
         shares = map(numbers.share, (*result.win, result.deadlock))
-        return [label, numbers.length(result.length.turns), *shares, numbers.stake(result.stakes.pot)]
+        nets = [numbers.stake(result.stakes.net[seat - 1], signed=True) for seat in seats]
+        return [label, numbers.length(result.length.turns), *shares, numbers.stake(result.stakes.pot), *nets]
 
     groups = [
         (game.name, [cells("As read in this report", study.baseline), *(cells(_label(r), r) for r in _others(study))])
         for game, study in doubted
     ]
-    header = ["Reading", "Turns", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot"]
+    header = ["Reading", "Turns", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot", *(f"Seat {seat} nets" for seat in seats)]
     caption = "The result under each reading, with two players. All figures are bounded."
     return Table(header, grouped(groups), caption=caption)

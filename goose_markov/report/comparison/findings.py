@@ -1,4 +1,4 @@
-"""The findings in plain sentences. One game is said to exceed another only if it does by more than both errors."""
+"""The findings in plain sentences. A game or a seat is ranked above another only where the errors allow it."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
@@ -7,12 +7,15 @@ from dataclasses import dataclass
 from goose_markov.report import numbers
 from goose_markov.report.comparison.games import ComparedGame, is_cut_short, table_sizes, with_results
 from goose_markov.results.analysis import Analysis, any_received, has_stakes
-from goose_markov.results.quantity import Quantity, exceeds, is_finite, is_zero
+from goose_markov.results.differences import contenders, is_above, spread
+from goose_markov.results.quantity import Quantity, is_finite, is_zero
 from goose_markov.rules.language.program import Out
 from goose_markov.rules.play.lowering import lower
 from goose_markov.support.text import listing
 
 Results = Sequence[tuple[ComparedGame, Analysis]]
+
+_MOST_NAMED_SEATS = 3
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class _Scale:
 
     measure: Callable[[Analysis], Quantity | None]
     show: Callable[[Quantity], str]
+    topic: str
     noun: str
     phrase: str
     ends: tuple[str, str]
@@ -40,22 +44,22 @@ def seat_gap(result: Analysis) -> Quantity | None:
     """The best seat's chance of winning less the worst seat's. None if there is no contest."""
     if result.players == 1 or result.length_given_win is None:
         return None
-    # The error is that of both seats, plus the rounding of one subtraction of numbers up to 1.
-    values, error = [q.value for q in result.win], 2 * max(q.error for q in result.win) + 2.0**-52
-    gap = max(values) - min(values)
-    return Quantity("ci99" if result.method == "simulation" else "bound", gap, error)
+    return spread(result.win)
 
 
-_LENGTH = _Scale(_turns, numbers.length, "average length", "a game lasts {} turns on average", ("long", "short"))
+_LENGTH = _Scale(
+    _turns, numbers.length, "length", "average length", "a game lasts {} turns on average", ("long", "short")
+)
 _FAIRNESS = _Scale(
     seat_gap,
     lambda gap: numbers.share(gap).replace("%", ""),
+    "fairness",
     "best seat's lead over the worst, in wins per 100 games,",
     "in 100 games, the best seat wins {} more than the worst",
     ("fair", "least fair"),
     least_leads=True,
 )
-_STAKES = _Scale(_pot, numbers.stake, "average pot", "the pot comes to {} on average", ("dear", "cheap"))
+_STAKES = _Scale(_pot, numbers.stake, "stakes", "average pot", "the pot comes to {} on average", ("dear", "cheap"))
 
 
 def findings(games: Sequence[ComparedGame], sizes: Sequence[int]) -> list[tuple[str, str]]:
@@ -87,18 +91,32 @@ def _fairness(results: Results) -> Iterator[str]:
     elif results[0][1].start:
         yield "This goes by the given position, and so is no measure of the rules alone."
     yield from _ranking(results, _FAIRNESS)
-    best: dict[int, list[str]] = {}
-    for game, result in results:
-        if result.players > 1 and (seat := _leader(result.win)) is not None:
-            best.setdefault(seat, []).append(game.name)
-    for seat, games in sorted(best.items()):
-        who = f"Seat {seat + 1}" if seat else "Whoever throws first"
-        where = listing(games) if len(games) < len(results) else "both" if len(games) == 2 else "all of them"
-        yield f"{who} has the best chance in {where}." if len(results) > 1 else f"{who} has the best chance."
+    yield from _best_seats(results)
     if names := _names(results, lambda result: result.length_given_win is None and result.method != "simulation"):
         yield f"Nobody can win {names}."
     if names := _names(results, lambda result: result.length_given_win is None and result.method == "simulation"):
         yield f"Nobody won a simulated game of {names}."
+
+
+def _best_seats(results: Results) -> Iterator[str]:
+    """Name the best seat of each game, or say that simulated games cannot tell it."""
+    games_with: dict[tuple[int, ...], list[str]] = {}
+    for game, result in results:
+        if result.players > 1 and result.length_given_win:
+            seats = sorted(contenders(result.win))
+            if len(seats) == 1 or result.method == "simulation":
+                is_open = len(seats) > min(_MOST_NAMED_SEATS, result.players - 1)
+                games_with.setdefault(() if is_open else tuple(seats), []).append(game.name)
+    for best, games in sorted(games_with.items(), key=lambda each: (not each[0], each[0])):
+        both, every = ("both", "all of them") if best else ("either", "any of them")
+        where = listing(games) if len(games) < len(results) else both if len(games) == 2 else every
+        chance = f"has the best chance in {where}" if len(results) > 1 else "has the best chance"
+        if not best:
+            yield f"The simulation cannot tell which seat {chance}."
+        elif len(best) > 1:
+            yield f"Seat {listing((seat + 1 for seat in best), 'or')} {chance}, but the simulation cannot tell which."
+        else:
+            yield f"Seat {best[0] + 1} {chance}." if best[0] else f"Whoever throws first {chance}."
 
 
 def _stakes(results: Results) -> Iterator[str]:
@@ -147,11 +165,18 @@ def _in_brief(results: Results) -> Iterator[str]:
             yield _sentence("; ".join(scale.phrase.format(scale.show(q)) for scale, q in values))
     else:
         titles: dict[str, list[str]] = {}
+        undecided = []
         for scale in scales:
-            ranked = _ranked(results, scale)
-            if len(ranked) == len(results) and len(leaders := _level_with(ranked[0], ranked, scale)) == 1:
-                titles.setdefault(leaders[0][0], []).append(f"the {_degree(scale.ends[0], len(ranked))}")
+            if len(ranked := _ranked(results, scale)) < len(results):
+                continue
+            leaders, title = _level_with(ranked[0], ranked, scale), f"the {_degree(scale.ends[0], len(ranked))}"
+            if len(leaders) == 1:
+                titles.setdefault(leaders[0][0], []).append(title)
+            elif _are_uncertain(leaders):
+                undecided.append(scale.topic)
         yield from (f"{name} is {listing(held)}." for name, held in titles.items())
+        if undecided:
+            yield f"The simulation cannot tell which leads in {listing(undecided, 'or')}."
     yield from _jams(results, explain=False)
 
 
@@ -166,7 +191,7 @@ def _ranking(results: Results, scale: _Scale) -> Iterator[str]:
         return
     among = "" if len(ranked) == len(results) else "Of those that can be ranked, "
     leaders, trailers = _level_with(ranked[0], ranked, scale), _level_with(ranked[-1], ranked, scale)
-    if all(q.kind != "ci99" and scale.show(q) == scale.show(value) for _, q in ranked):
+    if not _are_uncertain(ranked) and all(scale.show(q) == scale.show(value) for _, q in ranked):
         yield f"For {listing(each for each, _ in ranked)} alike, {phrase}."
     elif len(leaders) + len(trailers) > len(ranked):
         figures = listing(f"{scale.show(q)} for {each}" for each, q in ranked)
@@ -177,12 +202,27 @@ def _ranking(results: Results, scale: _Scale) -> Iterator[str]:
     else:
         level = f"{listing(each for each, _ in leaders[1:])} {'is' if len(leaders) == 2 else 'are'} level with it"
         top = f"{among}{name} is {'the' if len(leaders) == 1 else 'among the'} {_degree(scale.ends[0], 3)}: {phrase}"
-        yield f"{top}, and {level}." if len(leaders) > 1 else f"{top}."
+        if len(leaders) > 1 and _are_uncertain(leaders):
+            yield _sentence(among + _one_of(leaders, scale, scale.ends[0]))
+        else:
+            yield f"{top}, and {level}." if len(leaders) > 1 else f"{top}."
         if scale is _STAKES and all(is_zero(q) for _, q in trailers):
             yield f"Nothing is paid in {listing(each for each, _ in trailers)}."
             return
+        if len(trailers) > 1 and _are_uncertain(trailers):
+            yield _sentence(_one_of(trailers, scale, scale.ends[1]))
+            return
         bottom = listing(f"{each} ({scale.show(q)})" for each, q in trailers)
         yield f"The {_degree(scale.ends[1], 3)} {'is' if len(trailers) == 1 else 'are'} {bottom}."
+
+
+def _one_of(games: Sequence[tuple[str, Quantity]], scale: _Scale, stem: str) -> str:
+    names = listing((f"{name} ({scale.show(q)})" for name, q in games), "or")
+    return f"the {_degree(stem, 3)} is {names}, but the simulation cannot tell which"
+
+
+def _are_uncertain(games: Sequence[tuple[str, Quantity]]) -> bool:
+    return any(q.kind == "ci99" and q.error for _, q in games)
 
 
 def _ranked(results: Results, scale: _Scale) -> list[tuple[str, Quantity]]:
@@ -195,16 +235,12 @@ def _level_with(
     one: tuple[str, Quantity], ranked: Sequence[tuple[str, Quantity]], scale: _Scale
 ) -> list[tuple[str, Quantity]]:
     """The games that cannot be told from this one, either within the errors or in the digits shown."""
-    value = one[1]
+    value, rivals = one[1], len(ranked) - 1
     return [
-        (n, q) for n, q in ranked if not (exceeds(q, value) or exceeds(value, q)) or scale.show(q) == scale.show(value)
+        (name, q)
+        for name, q in ranked
+        if not (is_above(q, value, rivals) or is_above(value, q, rivals)) or scale.show(q) == scale.show(value)
     ]
-
-
-def _leader(values: Sequence[Quantity]) -> int | None:
-    """The index of the value that exceeds every other, or None if no value does."""
-    best = max(range(len(values)), key=lambda at: values[at].value)
-    return best if all(exceeds(values[best], q) for at, q in enumerate(values) if at != best) else None
 
 
 def _happens(share: Quantity) -> bool:

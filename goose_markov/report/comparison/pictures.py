@@ -80,7 +80,7 @@ def _seats(games: Sequence[ComparedGame], sizes: Sequence[int]) -> Figure:
         "takes more than it pays. Mind the scale, which is stretched to fit."
     )
     if any(result.method == "simulation" for n in sizes for _, result in with_results(games, n)):
-        caption += " Whiskers mark the uncertainty of a simulation."
+        caption += " Whiskers mark each 99% interval of a simulation. Among many seats, one may miss by chance."
     return Figure(caption, panels)
 
 
@@ -99,7 +99,10 @@ def _stakes(games: Sequence[ComparedGame], players: int) -> Figure:
         alt = f"Bar chart of the stakes in {game.name}. {subtitle}: {'; '.join(f'{b.label} {b.text}' for b in bars)}."
         span = (0.0, plotted(max(amounts, default=1)))
         panels.append(Bars(f"stakes-{game.position + 1}", game.name, subtitle, alt, bars, span))
-    return Figure("Where the stakes go: what all the players together pay, on average, by cause.", panels)
+    caption = "Where the stakes go: what all the players together pay, on average, by cause."
+    if any(result.method == "simulation" for _, result in results):
+        caption += " Simulated amounts whose intervals overlap may belong in either order."
+    return Figure(caption, panels)
 
 
 def _about(players: int, methods: Sequence[str]) -> str:
@@ -139,6 +142,8 @@ def _curves(found: Sequence[tuple[ComparedGame, Spread]], players: int) -> Itera
     about = _about(players, [spread.method for _, spread in found])
     peaks = listing(f"near turn {s.x[s.y.index(max(s.y))]:.0f} for {s.name}" for s in rates)
     alt = f"Line chart of the chance that a game ends at each turn {about}. It is highest {peaks}."
+    if any(spread.method == "simulation" for _, spread in found):
+        alt += " Noise can move the peak of a simulated curve."
     yield Curves(f"length-{players}", "When games end", f"Share of games ending at a turn {about}", alt, tuple(rates))
     ends = listing(f"{s.y[-1]:.0f}% of games of {s.name} by turn {s.x[-1]}" for s in totals)
     alt = f"Line chart of the share of games that are over by each turn {about}. It reaches {ends}."
@@ -160,24 +165,26 @@ def _columns(results: Sequence[tuple[ComparedGame, Analysis]], players: int) -> 
         name: str, title: str, what: str, shown: Sequence[tuple[ComparedGame, Sequence[Quantity]]], scale: int
     ) -> SeatColumns:
         def text(q: Quantity) -> str:
-            return numbers.rounded(q, 2, percent=scale > 1, signed=True).replace("%", "")
+            return numbers.rounded(q, 4 if q.kind == "ci99" else 2, percent=scale > 1, signed=True).replace("%", "")
 
         subtitle = f"{what} {_about(players, [result.method for _, result in results])}"
         ends = "; ".join(f"{game.name}, {text(values[0])} and {text(values[-1])}" for game, values in shown)
         alt = f"Chart by seat. {subtitle}. For the first seat and the last: {ends}."
         return SeatColumns(f"{name}-{players}", title, subtitle, alt, tuple(series(*each, scale) for each in shown))
 
-    leads = [(game, _leads(result.win)) for game, result in results]
+    leads = [(game, _leads(result)) for game, result in results]
     yield panel("seats", "Advantage in wins", "Wins per 100 games, above the average seat", leads, 100)
     finite = [(game, [*filter(is_finite, result.stakes.net)]) for game, result in results if has_stakes(result)]
     if nets := [(game, net) for game, net in finite if len(net) == players]:
         yield panel("nets", "Advantage in stakes", "Taken less paid, in a game", nets, 1)
 
 
-def _leads(win: Sequence[Quantity]) -> list[Quantity]:
+def _leads(result: Analysis) -> list[Quantity]:
     """Each seat's chance of winning, minus the mean over all seats."""
+    win = result.win
+    if result.method == "simulation":  # the seats' errors cancel in their sum, which is the chance that anybody wins
+        average = (1 - result.deadlock - result.endless) / len(win)
+        return [q - average for q in win]
     mean, error = math.fsum(q.value for q in win) / len(win), sum(q.error for q in win) / len(win)
-    if win[0].kind == "ci99":
-        return [Quantity("ci99", q.value - mean, q.error + error) for q in win]
     leads = [Quantity("bound", q.value - mean, q.error + error + 1e-15) for q in win]
     return [lead if abs(lead.value) > lead.error else replace(lead, value=0.0) for lead in leads]

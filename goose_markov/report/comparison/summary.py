@@ -1,4 +1,4 @@
-"""A comparison for a terminal or a notebook: the findings, and one table for each table size."""
+"""A comparison for a terminal or a notebook: the findings, one table for each table size, and the seats."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,10 @@ from goose_markov.report.comparison.findings import findings
 from goose_markov.report.comparison.games import BASIS, ComparedGame, named_games, with_results, with_rules
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
 from goose_markov.report.views.provenance import from_position, gaps_lines, override_options
+from goose_markov.report.views.seats import SeatLine, net_tables, odds_fit_beside, odds_tables, summary_note
 from goose_markov.results.analysis import Analysis
 from goose_markov.study.compare import Comparison
 from goose_markov.support.text import plural
-
-_MOST_SEATS = 4
-"""With more players than this, only the first seat and the last are shown."""
 
 
 def blocks(comparison: Comparison) -> list[PlainBlock]:
@@ -21,17 +19,25 @@ def blocks(comparison: Comparison) -> list[PlainBlock]:
         Heading(f"Findings for {plural(comparison.players[0], 'player')}{from_position(comparison.start)}", 1),
         Bullets([f"{topic}: {text}" for topic, text in findings(games, comparison.players)]),
     ]
+    corner = ["Game", "Players"] if comparison.players[1:] else ["Game"]
+    odds: list[SeatLine] = []
+    nets: list[SeatLine] = []
     for players in comparison.players:
         if results := with_results(games, players):
-            found.append(_table(results, players))
+            lines = [SeatLine([game.name, str(players)][: len(corner)], result) for game, result in results]
+            odds_fit = all(odds_fit_beside(result) for _, result in results)
+            found.append(_table(results, players, odds_fit))
+            odds += [] if odds_fit else lines
+            nets += lines
+    found += [*odds_tables(corner, odds), *net_tables(corner, nets), *summary_note(max(comparison.players))]
     found += [block for game, rules in with_rules(games) for block in gaps_lines(rules.gaps, game.name)]
     found += [Paragraph(f"{game.name} is unplayable: {game.ruleset.reason}") for game in games if game.ruleset.reason]
     changed = [(game, override_options(rules.overrides)) for game, rules in with_rules(games) if rules.overrides]
     return found + [Paragraph(f"Overrides on {game.name}: {' '.join(options)}") for game, options in changed]
 
 
-def _table(results: Sequence[tuple[ComparedGame, Analysis]], players: int) -> Table:
-    seats = range(1, players + 1) if players <= _MOST_SEATS else (1, players)
+def _table(results: Sequence[tuple[ComparedGame, Analysis]], players: int, with_odds: bool) -> Table:
+    seats = range(1, players + 1) if with_odds else ()
     odds = {f"Seat {seat} wins": f"win_{seat}" for seat in seats} | {"Deadlock": "deadlock"}
     if any(result.endless.value for _, result in results):
         odds["Endless"] = "endless"
@@ -39,7 +45,10 @@ def _table(results: Sequence[tuple[ComparedGame, Analysis]], players: int) -> Ta
     rows = []
     for game, result in results:
         found = result.quantities()
-        shares = [numbers.rounded(found[name], 2, percent=True) for name in odds.values()]
+        shares = [
+            numbers.rounded(found[name], 3 if result.method == "simulation" else 2, percent=True)
+            for name in odds.values()
+        ]
         lengths = [numbers.length(found[unit]) for unit in units]
-        rows.append([game.name, *shares, *lengths, numbers.stake(found["pot"]), BASIS[result.method]])
+        rows.append([game.name, *shares, *lengths, numbers.stake(result.stakes.pot), BASIS[result.method]])
     return Table([plural(players, "player"), *odds, *map(str.capitalize, units), "Pot", "Basis"], rows)

@@ -1,10 +1,12 @@
-"""What the layouts of the studies share: the method, and the rows without a result."""
+"""What the layouts of the studies share: the method, the scores, and the rows without a result."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock
 from goose_markov.report.views.analysis import error_sentence, method_sentence
+from goose_markov.study.effects import ResultChange, surely_ranked
 from goose_markov.study.rows import Row
 from goose_markov.support.text import listing, plural, shorten
 
@@ -26,13 +28,43 @@ def methods(rows: Iterable[Row]) -> list[PlainBlock]:
     if counts["exact"]:
         sentences.append(method_sentence(results[0]) + " --json and --csv print the fractions.")
     if counts["numeric"]:
-        sentences.append("Method: numeric. " + error_sentence(r for r in results if r.method == "numeric"))
-    if counts["simulation"]:
-        games = sorted({result.games or 0 for result in results if result.method == "simulation"})
+        which = f" for {plural(counts['numeric'], 'row')}" if counts["simulation"] else ""
+        sentences.append(f"Method: numeric{which}. " + error_sentence(r for r in results if r.method == "numeric"))
+    if simulated := [result for result in results if result.method == "simulation"]:
+        games, seeds = sorted({result.games or 0 for result in simulated}), {result.seed for result in simulated}
         each = f"{games[0]:,} to {games[-1]:,}" if len(games) > 1 else f"{games[0]:,}"
-        which = f"Simulated: {plural(counts['simulation'], 'row')}," if counts["numeric"] else "Method: simulation,"
-        sentences.append(f"{which} with {each} games a row. ± marks a 99% interval, and --json has the seeds.")
+        which = f"Simulated: {plural(len(simulated), 'row')}," if counts["numeric"] else "Method: simulation,"
+        kind = "guided games" if all(result.solver == "guided" for result in simulated) else "games"
+        seed = f"seed {seeds.pop()}" if len(seeds) == 1 else "the seeds that --json gives"
+        sentences.append(f"{which} with {each} {kind} a row, from {seed}. ± marks a 99% interval.")
     return [Paragraph(" ".join(sentences))] if sentences else []
+
+
+def score_text(change: ResultChange, rank_by: str) -> str:
+    """A score, or the range in which it lies if it rests on simulated games."""
+    least, most = (getattr(scores, rank_by) for scores in (change.scores, change.scores_at_most))
+    if not change.is_estimate:
+        return f"{least:.3f}"
+    return f"{math.floor(1000 * least) / 1000:.3f} to {math.ceil(1000 * most) / 1000:.3f}"
+
+
+def order_note(changes: Sequence[ResultChange], rank_by: str) -> list[PlainBlock]:
+    """Say how much of a ranking simulated games support."""
+    if not any(change.is_estimate for change in changes):
+        return []
+    sure, unseen = surely_ranked(changes, rank_by), sum(not getattr(change.scores, rank_by) for change in changes)
+    sentences = ["The scores' ranges hold all together with 99% confidence, and their lower ends give the order."]
+    if unseen == len(changes):
+        sentences = ["The games cannot tell any of these scores from 0, so the rows are not ranked."]
+    elif sure == len(changes):
+        return [Paragraph(f"{sentences[0]} The games settle every place in it.")]
+    else:
+        settled = "the first place" if sure == 1 else f"the first {sure} places"
+        sentences.append(f"The games settle {settled}." if sure else "The games cannot tell which row comes first.")
+        sentences.append("Rows whose ranges overlap may belong in either order.")
+        if unseen:
+            sentences.append(f"The score of the last {'row' if unseen == 1 else f'{unseen} rows'} may be 0.")
+    return [Paragraph(" ".join([*sentences, "More --games can tell more."]))]
 
 
 def unplayable(rows: Iterable[Row]) -> list[PlainBlock]:

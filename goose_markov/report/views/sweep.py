@@ -6,6 +6,7 @@ from dataclasses import replace
 from goose_markov.report.document import Heading, PlainBlock, Table
 from goose_markov.report.numbers import figure
 from goose_markov.report.views.provenance import from_position, in_force
+from goose_markov.report.views.seats import SeatLine, net_tables, odds_fit_beside, odds_tables, summary_note
 from goose_markov.report.views.studies import absence, methods, unplayable
 from goose_markov.results.analysis import Analysis
 from goose_markov.results.provenance import Provenance, provenance
@@ -13,27 +14,30 @@ from goose_markov.study.grid import value_text
 from goose_markov.study.sweep import Sweep
 from goose_markov.support.text import plural, shorten
 
-_MOST_SEATS = 4
-"""With more players than this, only the first seat and the last are shown."""
-
 
 def blocks(sweep: Sweep) -> Iterator[PlainBlock]:
     results = [row.result for row in sweep.rows if row.result]
     table = "" if "players" in sweep.vary or not results else f", {plural(results[0].players, 'player')}"
-    columns = _columns(results)
-    lines = []
+    seats = max((result.players for result in results), default=0)
+    columns = _columns(results, seats)
+    lines, seat_lines = [], []
     for row in sweep.rows:
+        labels = [shorten(value_text(value)) for value in row.values.values()]
         if row.result:
             found = row.result.quantities()
-            found["win_last"] = row.result.win[-1]
+            seat_lines.append(SeatLine(labels, row.result))
             cells = [figure(found[name], places) if name in found else "" for name, places in columns.values()]
         else:
             cells = [absence(row), *[""] * (len(columns) - 1)]
-        lines.append([*(shorten(value_text(value)) for value in row.values.values()), *cells])
+        lines.append([*labels, *cells])
     yield Heading(f"{sweep.rules.title}: {plural(len(sweep.rows), 'cell')}{table}{from_position(sweep.start)}", 1)
     yield from methods(sweep.rows)
     yield from in_force(_common_to_cells(sweep, results))
     yield Table([*sweep.vary, *columns], lines, "l" * len(sweep.vary) + "r")
+    if not all(map(odds_fit_beside, results)):
+        yield from odds_tables(list(sweep.vary), seat_lines)
+    yield from net_tables(list(sweep.vary), seat_lines)
+    yield from summary_note(seats)
     yield from unplayable(sweep.rows)
 
 
@@ -47,16 +51,13 @@ def _common_to_cells(sweep: Sweep, results: list[Analysis]) -> Provenance:
     )
 
 
-def _columns(results: list[Analysis]) -> dict[str, tuple[str, int]]:
+def _columns(results: list[Analysis], seats: int) -> dict[str, tuple[str, int]]:
     """Each column's heading, with its measure and decimals. Endless play and the pot are left out if always 0."""
-    seats = max((result.players for result in results), default=0)
     columns = {"Turns": ("turns", 3), "Rounds": ("rounds", 3)}
     if any(result.minutes for result in results):
         columns["Minutes"] = ("minutes", 2)
-    if seats <= _MOST_SEATS:
+    if all(map(odds_fit_beside, results)):
         columns |= {f"Seat {seat} wins": (f"win_{seat}", 6) for seat in range(1, seats + 1)}
-    else:
-        columns |= {"Seat 1 wins": ("win_1", 6), "Last seat wins": ("win_last", 6)}
     columns["Deadlock"] = ("deadlock", 6)
     if any(result.endless.value for result in results):
         columns["Endless"] = ("endless", 6)

@@ -38,7 +38,9 @@ class GuidedSolver(Solver):
         run = suited_run(board, goal.games or 1, USUAL_SEED if goal.seed is None else goal.seed)
         work = min(_WORK * max(USUAL_AIM / aim, 1) ** 2, _MOST_WORK)
         cost = (run.steps + board.players) * (1 + board.players / (5 if board.meets_in_passing else 10))
-        run = replace(run, games=goal.games or max(int(work / cost), _FEWEST_GAMES), position=self.game.position)
+        run = replace(
+            run, games=goal.games or max(int(goal.budget * work / cost), _FEWEST_GAMES), position=self.game.position
+        )
 
         # The fit depends on the number of games up to this one. Stopping sooner, the result could not be had again.
         fewest = fit.MOST_GAMES * fit.GAMES_FOR_ONE

@@ -14,6 +14,7 @@ from goose_markov.support.text import rough
 
 MAX_PLAYERS = 12
 """The number of terms doubles with each player."""
+_MOST_POSITIONS = 2**40
 _DOUBLE, _SINGLE, _MASKS = 8, 4, 3
 """The bytes that one position takes in a tensor of each precision, and in the masks."""
 _KRYLOV_VECTORS = 5
@@ -40,9 +41,8 @@ def plan(board: Board, goal: Goal | None = None, further_solves: int = 1) -> int
     if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
         raise TooLargeError("a table this large needs Numba's compiler, which NUMBA_DISABLE_JIT switches off")
     goal = goal or Goal(_PRECISE_BELOW)
-    players, rows, size = board.players, len(board.places), int((~board.places.mid_turn).sum())
-    positions, again = rows * size ** (players - 1), bool(board.moves.again.any())
-    if players > MAX_PLAYERS or positions > 2**40:
+    (size, positions), again = _shape(board), bool(board.moves.again.any())
+    if board.players > MAX_PLAYERS or positions > _MOST_POSITIONS:
         raise TooLargeError(f"it has up to {rough(positions)} positions, far more than any memory holds")
     entries, by_products = entry_counts(board), is_left_to_products(board)
     # In bytes a position: the sweeps and the proof both hold the solution and the right side, and the visits too if
@@ -51,23 +51,40 @@ def plan(board: Board, goal: Goal | None = None, further_solves: int = 1) -> int
     sweeping = _SINGLE * (1 + _KRYLOV_VECTORS * _feedback_share(board, size, entries) + _BUFFERS / size)
     needs_another_tensor = [goal.tolerance < _PRECISE_BELOW, again, by_products]
     proving = _DOUBLE * (2 + needs_another_tensor.count(True))
-    built = sum(entries)
-    if by_products:  # each product is tried with each place
-        built += len(board.moves.place) * rows
-    least = positions * (held + max(sweeping, proving)) + _BYTES_AN_ENTRY * built + _CHUNKS_BYTES
+    least = positions * (held + max(sweeping, proving)) + _BYTES_AN_ENTRY * _built(board, entries) + _CHUNKS_BYTES
     free = machine.free_memory()
     if least > 0.97 * free:
         raise TooLargeError(
             f"its {rough(positions)} positions need {least / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free"
         )
-    products = sum(math.comb(players - 1, k) * count / (rows * size**k) for k, count in enumerate(entries))
-    products += 2.0**players / size**2  # a tile looks up each choice of axes
-    turns = _ROUNDS * players * (_SLOWER_WITH_AGAIN if again else 1) * max(1, size / 200) * (1 + further_solves) / 2
-    threads = machine.cores() if players > 2 else 1
-    estimate = turns * positions * products * _SECONDS_A_PRODUCT / threads + built * _SECONDS_TO_BUILD_AN_ENTRY
+    estimate = seconds_needed(board, machine.cores(), further_solves)
     if estimate > goal.seconds:
         raise TooLargeError(f"it would take about {estimate / 60:,.0f} minutes, which --method numeric will spend")
     return int(least)
+
+
+def seconds_needed(board: Board, cores: int, further_solves: int = 1) -> float:
+    """About how long a solve would take on so many cores, if it had the memory."""
+    players, rows, (size, positions) = board.players, len(board.places), _shape(board)
+    if players > MAX_PLAYERS or positions > _MOST_POSITIONS:
+        return math.inf
+    entries, slowness = entry_counts(board), _SLOWER_WITH_AGAIN if board.moves.again.any() else 1
+    products = sum(math.comb(players - 1, k) * count / (rows * size**k) for k, count in enumerate(entries))
+    products += 2.0**players / size**2  # a tile looks up each choice of axes
+    turns = _ROUNDS * players * slowness * max(1, size / 200) * (1 + further_solves) / 2
+    sweeping = turns * positions * products * _SECONDS_A_PRODUCT / (cores if players > 2 else 1)
+    return sweeping + _built(board, entries) * _SECONDS_TO_BUILD_AN_ENTRY
+
+
+def _shape(board: Board) -> tuple[int, int]:
+    """The number of places that a player can be in between turns, and the number of positions."""
+    size = int((~board.places.mid_turn).sum())
+    return size, len(board.places) * size ** (board.players - 1)
+
+
+def _built(board: Board, entries: list[float]) -> float:
+    """How many entries are built. Where meetings are left to products, each product is tried with each place."""
+    return sum(entries) + (len(board.moves.place) * len(board.places) if is_left_to_products(board) else 0)
 
 
 def _feedback_share(board: Board, size: int, entries: list[float]) -> float:

@@ -1,0 +1,61 @@
+"""What one row of a study may cost. A study has many rows, so each gets less than a lone analysis would."""
+
+import math
+from dataclasses import dataclass, replace
+
+from goose_markov.chain import limits
+from goose_markov.chain.explore import most_states
+from goose_markov.results.analysis import Analysis
+from goose_markov.rules.play.board import Board
+from goose_markov.solvers.choice import CompiledBoard, memory_needed
+from goose_markov.solvers.guided.solver import aim_of
+from goose_markov.solvers.interface import AUTO_SECONDS, Goal
+from goose_markov.solvers.matrix_free.plan import seconds_needed
+from goose_markov.study.rows import Request
+
+_LEAST_PROOF_SECONDS = 10.0
+"""So quick a proof is made however many rows there are, since guided games would save little."""
+_BUDGETS, _LEAST_BUDGET = 2.5, 1 / 12
+"""A study's guided games share the steps of so many lone analyses, but no row gets less than this share of one."""
+
+
+@dataclass(frozen=True)
+class Effort:
+    request: Request
+    proof_seconds: float
+    """Under "auto", the time that a row's proof may be expected to take.
+
+    It is reckoned on one core, so that a row's method does not depend on where the row is worked out.
+    """
+    budget: float
+    """A row's steps of guided games, as a share of those of a lone analysis."""
+
+    @classmethod
+    def shared(cls, request: Request, rows: int) -> "Effort":
+        """The effort for each of so many rows. They share the time that "auto" allows for one proof."""
+        rows = max(rows, 1)
+        is_asked_for = request.games is not None or aim_of(request.tolerance) == request.tolerance
+        budget = 1.0 if is_asked_for else min(max(_BUDGETS / rows, _LEAST_BUDGET), 1.0)
+        return cls(request, max(AUTO_SECONDS / rows, _LEAST_PROOF_SECONDS), budget)
+
+    def analysis(self, compiled: CompiledBoard) -> Analysis:
+        request = self.request
+        seconds = 0.0 if self._is_too_slow(compiled.board) else math.inf
+        goal = Goal(request.tolerance, method=request.method, games=request.games, seed=request.seed)
+        result = compiled.analysis(replace(goal, seconds=seconds, budget=self.budget))
+        # The study says once that rows were not solved.
+        return replace(
+            result, warnings=tuple(note for note in result.warnings if "past what can be solved" not in note)
+        )
+
+    def memory(self, board: Board) -> int:
+        """The bytes that solving may take. Games take next to none."""
+        if most_states(board) > limits.MAX_SPARSE_STATES and self._is_too_slow(board):
+            return 0
+        return memory_needed(board, exact=self.request.method == "exact")
+
+    def _is_too_slow(self, board: Board) -> bool:
+        """Whether the matrix-free solver is to be passed over. The others are quick, or know their own limits."""
+        if self.request.method != "auto" or limits.is_small(board):
+            return False
+        return seconds_needed(board, cores=1) > self.proof_seconds
