@@ -1,6 +1,7 @@
 """What the kernel records of some games."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +58,7 @@ class Batch:
     """A row for each game that was cut off: each seat's place, and then the seat to move."""
     log: Log | None
 
-    @property
+    @cached_property
     def endings(self) -> Endings:
         return Endings(self.paid.shape[1])
 

@@ -14,12 +14,12 @@ from goose_markov.runtime.monitor import Monitor
 from goose_markov.simulation.batch import Batch, Part
 from goose_markov.simulation.run import Run
 from goose_markov.solvers.guided.luck import LuckMeter, Measured, OfSeat, OfTable
-from goose_markov.solvers.guided.tables import HORIZONS
+from goose_markov.solvers.guided.survival import HORIZONS
 from goose_markov.support.arrays import Floats
 
 _OTHER_SEED = 2**128
 """Added to a run's seed for the games of the fit."""
-MOST_GAMES, _FEWEST_GAMES, _SEATS = 4_000, 400, 24_000
+MOST_GAMES, _FEWEST_GAMES, _SEATS = 2_500, 300, 9_000
 """The fit plays as many games as have so many seats, within these limits."""
 GAMES_FOR_ONE = 4
 """Nor does it play more than one game for so many that are counted."""
@@ -83,19 +83,22 @@ def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: in
 
     The lanes with the pot serve one measure only, the pot that an ending takes, and with that ending's coefficients.
     """
-    rows, columns = features.shape[0] * features.shape[1], features.shape[2]
-    plain, with_pot = ((half - half.mean(axis=0)).reshape(rows, -1) for half in np.split(features, 2, axis=3))
-    plain = plain.astype(np.float64)
-    targets = (measures - measures.mean(axis=0)).reshape(rows, -1)
+    games, seats, columns, _ = features.shape
+    rows = games * seats
+    plain = features[..., :HORIZONS].astype(np.float64)
+    plain -= plain.mean(axis=0)
+    plain, targets = plain.reshape(rows, -1), measures.reshape(rows, -1)
     gram = plain.T @ plain
     # Each horizon has a scale of its own, which is that of its luck in single places.
     scale = np.diag(gram).reshape(columns, HORIZONS)[HORIZONS:-1].mean(axis=0) / rows
     gram[np.diag_indices_from(gram)] += np.tile(_RIDGE * scale + 1e-12 * rows, columns)
 
-    found = np.linalg.solve(gram, plain.T @ targets)
-    left = targets[:, pot_taken] - with_pot @ found[:, ending]
-    found[:, pot_taken] = np.linalg.solve(gram, plain.T @ left)
     coefficients = np.zeros((columns, 2 * HORIZONS, targets.shape[1]))
-    coefficients[:, :HORIZONS] = found.reshape(columns, HORIZONS, -1)
+    coefficients[:, :HORIZONS] = np.linalg.solve(gram, plain.T @ targets).reshape(columns, HORIZONS, -1)
     coefficients[:, HORIZONS:, pot_taken] = coefficients[:, :HORIZONS, ending]
+    coefficients[:, :HORIZONS, pot_taken] = 0
+    left = targets[:, pot_taken] - features.reshape(rows, -1) @ coefficients[..., pot_taken].ravel().astype(
+        features.dtype
+    )
+    coefficients[:, :HORIZONS, pot_taken] = np.linalg.solve(gram, plain.T @ left).reshape(columns, HORIZONS)
     return coefficients

@@ -11,7 +11,8 @@ from goose_markov.rules.play.ledger import NO_ENTRY
 from goose_markov.simulation.batch import Batch
 from goose_markov.simulation.run import Run
 from goose_markov.simulation.tables import causes
-from goose_markov.solvers.guided.tables import HORIZONS, guide_tables, survival_model, throw_chances, throw_matrix
+from goose_markov.solvers.guided.survival import HORIZONS, survival_model
+from goose_markov.solvers.guided.tables import guide_tables
 from goose_markov.support.arrays import Floats, Ints
 
 _MOST_CELLS = 128
@@ -71,10 +72,9 @@ class LuckMeter:
         self.survival = survival_model(board, run.steps / board.players)
         self.basis = _basis(board, self.survival)
         """(places + 1, columns): the functions of a seat's own place for which coefficients are fitted."""
-        self._tables = guide_tables(board, self.survival, self.first_pot)
-        self._of_sums = np.vstack([self.basis, -(throw_matrix(board) @ self.basis)]).T.copy()
         self._payments = _Payments(board)
-        floats = board.players * (self._of_sums.shape[1] * 2 * HORIZONS + self._payments.events)
+        self._tables = guide_tables(board, self.survival, self._payments.bill, self.first_pot)
+        floats = board.players * (len(self.basis) * 4 * HORIZONS + self._payments.events)
         self.most_blocks = max(_BATCH_FLOATS // floats, 1)
         """How many blocks suit a batch, so that their sums stay in the processor's cache."""
 
@@ -83,12 +83,11 @@ class LuckMeter:
 
         assert batch.log, "only an observer's batch can be followed"
         blocks, players = len(batch.by_cause), len(self._tables.start)
-        sums = np.zeros((blocks, players, self._of_sums.shape[1], 2 * HORIZONS))
+        by_place, origins = np.zeros((2, blocks, players, len(self.basis), 2 * HORIZONS))
         events = np.zeros((blocks, players, self._payments.events))
-        room = np.zeros((3, players + _PADDING), dtype=np.int64), np.zeros((players + _PADDING, 2 * HORIZONS))
-        follow(self._tables, *batch.log, batch.part.block, sums, events, *room)
-        throws = sums[:, :, len(self.basis) :, 0]  # by place, since every survival is 1 at the first horizon
-        return Luck(self._payments.luck(events, throws), self._of_sums @ sums)
+        room = *np.zeros((2, players + _PADDING), dtype=np.int64), np.zeros((players + _PADDING, 2 * HORIZONS))
+        follow(self._tables, *batch.log, batch.part.block, by_place, origins, events, room)
+        return Luck(self._payments.luck(events), self.basis.T @ by_place)
 
     def measured(self, batch: Batch) -> Measured:
         endings, starts = batch.endings, np.arange(0, batch.part.games, batch.part.block)
@@ -122,19 +121,20 @@ class _Payments:
     """Turns the kernel's `events` into luck in payments. A payment to or from each other player counts them all."""
 
     def __init__(self, board: Board) -> None:
-        moves, ledger, others = board.moves, board.ledger, board.players - 1
-        self.events = len(moves.place) + ledger.of_meeting.size
+        ledger, others = board.ledger, board.players - 1
+        # Outcomes that book the same entries have one bill.
+        booked = np.hstack([ledger.of_outcome, ledger.with_each.reshape(len(ledger.of_outcome), -1)])
+        _, examples, bills = np.unique(booked, axis=0, return_index=True, return_inverse=True)
+        self.bill, self.events = bills.ravel()[board.moves.outcome], ledger.of_meeting.size + len(examples)
 
-        def counted(by_move: Ints, by_meeting: Ints) -> sparse.csr_array:
-            """(events + places + 1, entries): the entries of each event, and then minus those of a mean throw."""
-            made, met = (_entry_counts(table, len(ledger.entries)) for table in (by_move, by_meeting.reshape(-1, 1)))
-            throws = throw_chances(board), (moves.place, np.arange(len(moves.place)))
-            mean = sparse.csr_array(throws, shape=(len(board.places) + 1, len(moves.place))) @ made
-            return sparse.vstack([made, met, -mean], format="csr")
+        def counted(by_meeting: Ints, by_outcome: Ints) -> sparse.csr_array:
+            """(events, entries): how often each event brings each entry."""
+            tables = by_meeting.reshape(-1, 1), by_outcome[examples[::-1]]
+            return sparse.vstack([_entry_counts(table, len(ledger.entries)) for table in tables], format="csr")
 
         no_meetings = np.full_like(ledger.of_meeting, NO_ENTRY)
-        with_each, of_each = (counted(ledger.with_each[moves.outcome, :, side], no_meetings) for side in range(2))
-        own = counted(ledger.of_outcome[moves.outcome], ledger.of_meeting) + others * with_each
+        with_each, of_each = (counted(no_meetings, ledger.with_each[:, :, side]) for side in range(2))
+        own = counted(ledger.of_meeting, ledger.of_outcome) + others * with_each
         amounts = np.array([float(entry.amount) for entry in ledger.entries])
         paid, received = (amounts * [entry.side == side for entry in ledger.entries] for side in ("pays", "receives"))
         numbers = {cause: at for at, cause in enumerate(causes(board))}
@@ -143,12 +143,11 @@ class _Payments:
         sides = np.transpose([paid, received])
         self._own, self._of_each, self._by_cause = own @ sides, of_each @ sides, (own + others * of_each) @ by_cause
 
-    def luck(self, events: Floats, throws: Floats) -> Measured:
-        counts = np.concatenate([events, throws], axis=2)
-        of_each = counts @ self._of_each
-        of_seats = np.zeros((*counts.shape[:2], len(OfSeat)))
-        of_seats[:, :, [OfSeat.FINES, OfSeat.RECEIVED]] = counts @ self._own + of_each.sum(axis=1)[:, None] - of_each
-        of_table = np.hstack([np.zeros((len(counts), OfTable.CAUSES)), counts.sum(axis=1) @ self._by_cause])
+    def luck(self, events: Floats) -> Measured:
+        of_each = events @ self._of_each
+        of_seats = np.zeros((*events.shape[:2], len(OfSeat)))
+        of_seats[:, :, [OfSeat.FINES, OfSeat.RECEIVED]] = events @ self._own + of_each.sum(axis=1)[:, None] - of_each
+        of_table = np.hstack([np.zeros((len(events), OfTable.CAUSES)), events.sum(axis=1) @ self._by_cause])
         of_table[:, OfTable.RECEIVED] = of_seats[:, :, OfSeat.RECEIVED].sum(axis=1)
         return Measured(of_seats, of_table)
 

@@ -1,154 +1,125 @@
-"""What the kernel of guided games reads: the exact chances of one throw, and a rough model of one player's survival."""
+"""What the kernel of guided games reads: the exact chance of each move and of each meeting, and what they do."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from goose_markov.rules.play.board import NONE, Board
-from goose_markov.rules.play.destinations import NO_MEETING
-from goose_markov.support.arrays import Floats, Ints, ratios
+from goose_markov.rules.play.ledger import NO_ENTRY
+from goose_markov.rules.play.turn import after_meeting
+from goose_markov.solvers.guided.survival import LEAST_SURVIVAL, throw_chances, throw_matrix
+from goose_markov.support.arrays import Floats, Ints
 
-HORIZONS = 4
-LANDING, PASSING = range(2)
-"""The two ways in which a mover meets another player."""
-_LEAST_SURVIVAL = 1e-3
-"""The kernel divides by a survival, so none is less than this."""
-_RELIEF = 0.15
-"""The model frees a held player with this chance a round."""
-_THROWS_A_TURN = 6
-"""The model follows a turn for so many throws."""
-_MOST_ROUNDS, _MODEL_WORK = 2_000, 3 * 10**7
-_MOST_TARGETS = 2 * 10**6
-"""On a board with more pairs of a place and a square, the luck of meetings is left out."""
+_MOST_PAIRS = 10**6
+"""On a board with more pairs of places, the luck of meetings is left out."""
 
 
 class GuideTables(NamedTuple):
-    """Places have one more number here, the *goal*, to which a winning move leads. The rest is as in `Board`."""
+    """Places have one more number here, the *goal*, to which a winning move leads."""
 
     start: Ints
     first_pot: float
     survival: Floats
-    """(places + 1, 2 × HORIZONS): `survival_model`, twice side by side. So are the next two."""
+    """(places + 1, lanes): `survival_model`, twice side by side. The next two have the same shape."""
     inverse: Floats
     mean_survival: Floats
     """Its mean after one throw from each place, if nobody is met."""
-    is_throw: Ints
-    """By move, as are the next four."""
+    first: Ints
+    """By place, as in `Moves`. The next four are by move."""
+    chance: Floats
     after: Ints
-    mover_after: Ints
     rest: Ints
-    on_landing: Ints
+    bill: Ints
+    """A number for what the move books; NONE for a missed turn."""
     into_pot: Floats
     """By move, and then by meeting from the end, so that a row of a `Log` gives the index."""
     meeting_chance: Floats
-    """(ways, places, squares + 1): the chance that a throw from the place comes to rest on the square, or goes by it.
+    """(ways, the mover's place, another's place): the chance that a throw meets that player in this way.
 
-    Ways that never bring a meeting are left out, and the chance is 0 where a landing brings none.
+    The ways are landing and passing, as far as the board has them. A meeting that does nothing has the chance 0.
     """
-    typical_move: Ints
-    """In the same shape: the likeliest of the moves that do so."""
-    square: Ints
-    memory: Ints
-    free: Ints
-    in_passing: Ints
-    sends: Ints
+    encounters: Ints
+    """In the same shape, with one more axis for the fields of an `Encounter`."""
 
 
-def throw_chances(board: Board) -> Floats:
-    """By move: its chance once its player throws. It is 0 for a missed turn."""
-    return np.where(board.moves.throw == NONE, 0, ratios(board.moves.weight, board.total))
+class Encounter(NamedTuple):
+    """What a meeting does if nobody else is met. Of several moves that bring it, the likeliest stands for all."""
+
+    lowest_rest: Ints
+    highest_rest: Ints
+    """It happens if the mover comes to rest on one of these squares, or between them."""
+    meeting: Ints
+    mover_unmet: Ints
+    mover_met: Ints
+    other_met: Ints
+    """The mover's next place without the meeting and with it, and the other's."""
 
 
-def throw_matrix(board: Board) -> sparse.csr_array:
-    """From place to place in one throw, if nobody is met. The goal is the last, and its row is empty."""
-    moves, goal = board.moves, len(board.places)
-    steps = moves.place, np.where(moves.wins, goal, moves.after)
-    return sparse.csr_array((throw_chances(board), steps), shape=(goal + 1, goal + 1))
-
-
-def survival_model(board: Board, rounds: float) -> Floats:
-    """(places + 1, HORIZONS): about the chance that a player has not won after each of a few numbers of rounds.
-
-    These run from 0 to a little more than `rounds`, the length of a game. A poor model costs time, but brings no bias.
-    """
-    places, moves, size = board.places, board.moves, len(board.places)
-    waits = places.waits.mean(axis=0)[moves.place]
-    relief = _RELIEF * (places.held[1] & (places.square != NONE) & (board.players > 1))
-    chance = np.where(moves.throw == NONE, waits, (1 - waits) * throw_chances(board)) * (1 - relief[moves.place])
-    ending_turn, going_on = (
-        sparse.csr_array((chance[chosen], (moves.place[chosen], moves.after[chosen])), shape=(size, size))
-        for chosen in (~moves.wins & ~moves.again, moves.again)
-    )
-    freed = places.free[places.square, places.memory]
-    throws = _THROWS_A_TURN if moves.again.any() else 1
-    last = min(1.5 * rounds, _MOST_ROUNDS, _MODEL_WORK / (throws * len(chance)))
-    horizons = [0]
-    for horizon in np.geomspace(1, max(last, 1), HORIZONS - 1):
-        horizons.append(max(horizons[-1] + 1, round(horizon)))
-
-    found, survival = [], np.ones(size)
-    for elapsed in range(horizons[-1] + 1):
-        if elapsed in horizons:
-            found.append(survival)
-        turn_ends = ending_turn @ survival + relief * survival[freed]
-        for _ in range(throws):
-            survival = turn_ends + going_on @ survival
-    return np.vstack([np.maximum(np.transpose(found), _LEAST_SURVIVAL), np.zeros(HORIZONS)])
-
-
-def guide_tables(board: Board, survival: Floats, first_pot: float) -> GuideTables:
-    places, moves, meetings, ledger = board.places, board.moves, board.meetings, board.ledger
-    goal, both = len(places), np.tile(survival, 2)
+def guide_tables(board: Board, survival: Floats, bill: Ints, first_pot: float) -> GuideTables:
+    moves, ledger, both = board.moves, board.ledger, np.tile(survival, 2)
     rest = np.where(moves.wins, NONE, moves.rest)
     into_pot = np.array([*map(float, ledger.into_pot), 0.0])  # by entry, with a last item for NO_ENTRY
-    by_move, by_meeting = (
-        into_pot[ledger.of_outcome].sum(axis=1)[moves.outcome],
-        into_pot[ledger.of_meeting].sum(axis=1),
-    )
-    meeting_chance, typical_move = _targets(board, rest)
-    # The kernel is compiled for one kind of array, so read-only ones are copied.
+    by_outcome, by_meeting = (into_pot[table].sum(axis=1) for table in (ledger.of_outcome, ledger.of_meeting))
     return GuideTables(
-        start=np.array(board.start, dtype=np.int64),
-        first_pot=first_pot,
-        survival=both,
-        inverse=1 / np.maximum(both, _LEAST_SURVIVAL),
-        mean_survival=throw_matrix(board) @ both,
-        is_throw=(moves.throw != NONE).astype(np.int64),
-        after=np.where(moves.wins, goal, moves.after),
-        mover_after=np.array(meetings.mover_after),
-        rest=rest,
-        on_landing=np.array(meetings.on_landing),
-        into_pot=np.concatenate([by_move, by_meeting[:0:-1]]),
-        meeting_chance=meeting_chance,
-        typical_move=typical_move,
-        square=np.where(places.square == NONE, len(places.free) - 1, places.square),
-        memory=np.array(places.memory),
-        free=np.array(places.free),
-        in_passing=np.array(meetings.in_passing[1]),
-        sends=np.array(meetings.sends),
+        board.start.astype(np.int64),
+        first_pot,
+        both,
+        1 / np.maximum(both, LEAST_SURVIVAL),
+        throw_matrix(board) @ both,
+        moves.first.astype(np.int64),
+        throw_chances(board),
+        np.where(moves.wins, len(board.places), moves.after),
+        rest,
+        np.where(moves.throw == NONE, NONE, bill),
+        np.concatenate([by_outcome[moves.outcome], by_meeting[:0:-1]]),
+        *_meeting_tables(board, rest),
     )
 
 
-def _targets(board: Board, rest: Ints) -> tuple[Floats, Ints]:
-    """`meeting_chance` and `typical_move`."""
-    places, meetings = board.places, board.meetings
+def _meeting_tables(board: Board, rest: Ints) -> tuple[Floats, Ints]:
+    meetings, size = board.meetings, len(board.places)
     ways = 2 if meetings.on_the_way else int(meetings.on_landing.any())
-    shape = len(places), len(places.free)
-    if board.players == 1 or not ways or shape[0] * shape[1] > _MOST_TARGETS:
-        return np.zeros((0, *shape)), np.zeros((0, *shape), dtype=np.int32)
-    chances = throw_chances(board)
-    resting = np.flatnonzero(rest != NONE)
-    by_rank = resting[np.argsort(chances[resting], kind="stable")]  # the likeliest last
-    cells = board.moves.place[by_rank], rest[by_rank]
-    chance, rank = np.zeros((2, *shape)), np.zeros((2, *shape), dtype=np.int64)
-    np.add.at(chance[LANDING], cells, chances[by_rank])
-    np.maximum.at(rank[LANDING], cells, np.arange(len(by_rank)))
+    if board.players == 1 or size**2 > _MOST_PAIRS:
+        ways = 0
+    chances = np.zeros((ways, size, size))
+    encounters = np.zeros((ways, size, size, len(Encounter._fields)), dtype=np.int32)
+    for way, (chance, encounter) in zip(range(ways), _ways_to_meet(board, rest), strict=False):
+        books = (board.ledger.of_meeting[encounter.meeting] != NO_ENTRY).any(axis=-1)
+        moves_somebody = (encounter.mover_met != encounter.mover_unmet) | (encounter.other_met != np.arange(size))
+        chances[way] = chance * ((books | moves_somebody) & (encounter.other_met != NONE))
+        encounters[way] = np.stack(np.broadcast_arrays(*encounter), axis=-1)
+    return chances, encounters
 
-    # A move goes by the squares between its origin and a higher resting square.
-    chance[PASSING, :, :-1] = np.cumsum(chance[LANDING, :, :0:-1], axis=1)[:, ::-1]
-    rank[PASSING, :, :-1] = np.maximum.accumulate(rank[LANDING, :, :0:-1], axis=1)[:, ::-1]
-    chance[PASSING] *= np.arange(shape[1]) > places.square[:, None]
-    typical = by_rank[rank].astype(np.int32)
-    chance[LANDING] *= meetings.on_landing[typical[LANDING]] != NO_MEETING
-    return chance[:ways], typical[:ways]
+
+def _ways_to_meet(board: Board, rest: Ints) -> Iterator[tuple[Floats, Encounter]]:
+    """Landing, and then passing. Each array can be broadcast to (the mover's place, another's place)."""
+    moves, meetings, square = board.moves, board.meetings, board.square
+    others, origin, chances = np.arange(len(square)), square[:, None], throw_chances(board)
+    resting = np.flatnonzero(rest != NONE)
+    if not len(resting):
+        return
+    ranked = resting[np.argsort(chances[resting], kind="stable")]  # the likeliest last
+    # (places, squares + 1): the chance of resting on the square, and the rank of the likeliest move that does so.
+    shape, cells = (len(square), len(board.places.free)), (moves.place[ranked], rest[ranked])
+    chance, rank = np.zeros(shape), np.zeros(shape, dtype=np.int64)
+    np.add.at(chance, cells, chances[ranked])
+    np.maximum.at(rank, cells, np.arange(len(ranked)))
+    move = ranked[rank[:, square]]
+    meeting = meetings.on_landing[move]
+    other_met = after_meeting(board, meeting, others, origin)
+    yield (
+        chance[:, square],
+        Encounter(square, square, meeting, moves.after[move], meetings.mover_after[move], other_met),
+    )
+
+    # The same two tables for resting on the square or beyond it.
+    chance, rank = (
+        total.accumulate(table[:, ::-1], axis=1)[:, ::-1] for total, table in ((np.add, chance), (np.maximum, rank))
+    )
+    after, meeting = moves.after[ranked[rank[:, square + 1]]], meetings.in_passing[1]
+    other_met = after_meeting(board, meeting, others, origin)
+    yield (
+        chance[:, square + 1] * (origin < square),
+        Encounter(square + 1, np.array(shape[1]), meeting, after, after, other_met),
+    )

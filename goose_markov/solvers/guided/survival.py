@@ -1,0 +1,58 @@
+"""One player's throws as a matrix, and a rough model of how long that player takes to win."""
+
+import numpy as np
+from scipy import sparse
+
+from goose_markov.rules.play.board import NONE, Board
+from goose_markov.support.arrays import Floats, ratios
+
+HORIZONS = 4
+LEAST_SURVIVAL = 1e-3
+"""The kernel divides by a survival, so none but the goal's is less than this."""
+_RELIEF = 0.15
+"""The model frees a held player with this chance a round."""
+_THROWS_A_TURN = 6
+"""The model follows a turn for so many throws."""
+_MOST_ROUNDS, _MODEL_WORK = 2_000, 3 * 10**7
+
+
+def throw_chances(board: Board) -> Floats:
+    """By move: its chance once its player throws. It is 0 for a missed turn."""
+    return np.where(board.moves.throw == NONE, 0, ratios(board.moves.weight, board.total))
+
+
+def throw_matrix(board: Board) -> sparse.csr_array:
+    """From place to place in one throw, if nobody is met. The goal is the last, and its row is empty."""
+    moves, goal = board.moves, len(board.places)
+    steps = moves.place, np.where(moves.wins, goal, moves.after)
+    return sparse.csr_array((throw_chances(board), steps), shape=(goal + 1, goal + 1))
+
+
+def survival_model(board: Board, rounds: float) -> Floats:
+    """(places + 1, HORIZONS): about the chance that a player has not won after each of a few numbers of rounds.
+
+    These run from 0 to a little more than `rounds`, the length of a game. A poor model costs time, but brings no bias.
+    """
+    places, moves, size = board.places, board.moves, len(board.places)
+    waits = places.waits.mean(axis=0)[moves.place]
+    relief = _RELIEF * (places.held[1] & (places.square != NONE) & (board.players > 1))
+    chance = np.where(moves.throw == NONE, waits, (1 - waits) * throw_chances(board)) * (1 - relief[moves.place])
+    ending_turn, going_on = (
+        sparse.csr_array((chance[chosen], (moves.place[chosen], moves.after[chosen])), shape=(size, size))
+        for chosen in (~moves.wins & ~moves.again, moves.again)
+    )
+    freed = places.free[places.square, places.memory]
+    throws = _THROWS_A_TURN if moves.again.any() else 1
+    last = min(1.5 * rounds, _MOST_ROUNDS, _MODEL_WORK / (throws * len(chance)))
+    horizons = [0]
+    for horizon in np.geomspace(1, max(last, 1), HORIZONS - 1):
+        horizons.append(max(horizons[-1] + 1, round(horizon)))
+
+    found, survival = [], np.ones(size)
+    for elapsed in range(horizons[-1] + 1):
+        if elapsed in horizons:
+            found.append(survival)
+        turn_ends = ending_turn @ survival + relief * survival[freed]
+        for _ in range(throws):
+            survival = turn_ends + going_on @ survival
+    return np.vstack([np.maximum(np.transpose(found), LEAST_SURVIVAL), np.zeros(HORIZONS)])
