@@ -18,6 +18,8 @@ from referee import POT, Referee
 import goose_markov as gm
 from goose_markov.report.game import odds as packing
 from goose_markov.report.game import page as building
+from goose_markov.rules.play.building import build_board
+from goose_markov.rules.play.position import seat_game
 
 SHIPPED = sorted((Path(gm.__file__).parent / "rules" / "shipped").glob("*.toml"))
 SIXTEEN_BITS = 2e-5
@@ -48,6 +50,12 @@ PLAY = f"""(most) => {{
   }}
   return seen;
 }}"""
+ESTIMATE = """([position, breaksOff]) => {
+  const read = (id) => JSON.parse(document.getElementById(id).textContent);
+  const engine = new Engine(read("tables"));
+  const oracle = new EstimatedOdds(engine, new Guide(engine, read("guide")));
+  return Object.assign(oracle, breaksOff ? { breaksOff, mostSteps: 6 } : {}).from(position);
+}"""
 
 
 @pytest.fixture
@@ -229,6 +237,21 @@ def test_odds_too_large_to_embed_are_estimated_within_the_margin_stated(page, op
     )
     assert page.evaluate(LOOK)["odds"] == pytest.approx(chances(gm.analyze(rules, 3)), abs=int(points) / 100)
     assert all(text.startswith("≈") for text in page.locator("#seats tbody .odds").all_inner_texts())
+
+
+@pytest.mark.parametrize(("breaks_off", "within"), [(False, 0.02), (True, 0.04)])
+def test_fitted_values_give_close_odds_from_any_position(breaks_off, within, page, open_game, monkeypatch):
+    monkeypatch.setattr(packing, "MOST_POSITIONS", 10)
+    open_game("french-kings", 3)
+    board = build_board(gm.load("french-kings"), 3)
+    for squares, turn in (([0, 0, 0], 1), ([60, 56, 8], 2), ([31, 40, 52], 2)):
+        places = seat_game(board.rules, 3, squares)[0].starting_places()
+        position = {"places": [board.places.states.index(place) for place in places], "seat": turn - 1, "ending": None}
+        found = page.evaluate(ESTIMATE, [position, breaks_off])
+        truth = chances(gm.analyze(board.rules, start=squares, turn=turn))
+        assert found["margin"] == math.inf if breaks_off else found["margin"] < within
+        error = min(found["margin"], within)
+        assert [*found["win"], found["deadlock"], found["endless"]] == pytest.approx(truth, abs=error)
 
 
 def test_a_large_table_plays_and_fits_a_phone(page, open_game):

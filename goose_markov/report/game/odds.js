@@ -1,5 +1,6 @@
 // The odds from a position: looked up in the table of odds.py, or where that is too large, estimated by playing on.
-// Both give {win, deadlock, endless, margin}, with `win` by seat. A margin of 0 marks odds that were solved.
+// Both give {win, deadlock, endless, margin}, with `win` by seat. A margin of 0 marks odds that were solved, and one of
+// Infinity odds that rest on fitted values alone.
 "use strict";
 
 class SolvedOdds {
@@ -33,34 +34,66 @@ class EstimatedOdds {
   /** Steps times players, for one estimate. It keeps the page from stalling on a long game or a large table. */
   static MOST_WORK = 3e6;
 
-  constructor(engine) {
-    this.engine = engine;
+  /** With a guide, each game counts less its luck. Games too long to play out then end in the guide's own odds. */
+  constructor(engine, guide) {
+    const { FEWEST_GAMES, LONGEST_GAME, MOST_WORK } = EstimatedOdds;
+    const affordable = MOST_WORK / (FEWEST_GAMES * engine.tables.players);
+    const breaksOff = Boolean(guide) && guide.steps > Math.min(affordable, LONGEST_GAME) / 2;
+    Object.assign(this, { engine, guide, breaksOff, mostSteps: breaksOff ? affordable : LONGEST_GAME });
   }
 
   /** Null if too few games could be played. */
   from(start) {
-    const { engine } = this;
-    const { GAMES, FEWEST_GAMES, LONGEST_GAME, MOST_WORK } = EstimatedOdds;
+    const { GAMES, FEWEST_GAMES, MOST_WORK } = EstimatedOdds;
+    const players = start.places.length;
     const random = new Random(start.places.reduce((hash, place) => Math.imul(hash, 8191) + place, start.seat));
-    const counts = { win: start.places.map(() => 0), deadlock: 0, endless: 0 };
-    let games = 0;
-    for (let work = 0; games < GAMES && work < MOST_WORK; games++) {
-      let position = start;
-      for (let steps = 0; !position.ending && steps < LONGEST_GAME; steps++) {
-        let move = engine.missedTurn(position);
-        if (move === NONE) move = engine.moveOf(position, engine.roll(position, random), random);
-        position = engine.play(position, move).position;
-        work += start.places.length;
-      }
-      if (position.ending === "win") counts.win[position.seat]++;
-      else counts[position.ending ?? "endless"]++;
+    const played = [];
+    for (let work = 0; played.length < GAMES && work < MOST_WORK; work += (played.at(-1).steps + 1) * players) {
+      played.push(this.#playOn(start, random));
     }
-    if (games < FEWEST_GAMES) return null;
-    // Hoeffding's inequality: each share is within this of its chance, 99 times in 100.
-    const margin = Math.sqrt(Math.log(2 / 0.01) / (2 * games));
-    const win = counts.win.map((count) => count / games);
-    return { win, deadlock: counts.deadlock / games, endless: counts.endless / games, margin, games };
+    const games = played.length;
+    if (games < FEWEST_GAMES && !this.breaksOff) return null;
+
+    const estimates = played[0].shares.map((_, ending) => {
+      const plain = estimate(played.map(({ shares }) => shares[ending]));
+      const guided = estimate(played.map(({ shares, luck }) => shares[ending] - (luck[ending] ?? 0)));
+      return guided.margin < plain.margin ? guided : plain;
+    });
+    const chances = estimates.map(({ mean }) => Math.min(Math.max(mean, 0), 1));
+    const margin = played.some(({ isBrokenOff }) => isBrokenOff) ? Infinity : Math.max(...estimates.map((each) => each.margin));
+    return { win: chances.slice(0, players), deadlock: chances[players], endless: chances[players + 1], margin, games };
   }
+
+  /** One game. Its `shares` are by ending, with a last one for having no end. */
+  #playOn(start, random) {
+    const { engine, guide } = this;
+    const players = start.places.length;
+    const luck = Array(players + 1).fill(0);
+    let position = start;
+    let steps = 0;
+    for (; !position.ending && steps < this.mostSteps; steps++) {
+      let move = engine.missedTurn(position);
+      if (move === NONE) {
+        move = engine.moveOf(position, engine.roll(position, random), random);
+        guide?.addLuck(luck, position, move);
+      }
+      position = engine.play(position, move).position;
+    }
+    const isBrokenOff = this.breaksOff && !position.ending;
+    const { win, deadlock } = finalOdds(position);
+    const shares = isBrokenOff ? [...guide.odds(position), 0] : [...win, deadlock, Number(!position.ending)];
+    return { shares, luck: Guide.balanced(luck, 0), steps, isBrokenOff };
+  }
+}
+
+/** The mean of values of about 0 to 1, and its 99% margin, as in solvers/simulator/intervals.py. */
+function estimate(values) {
+  const games = values.length;
+  const mean = values.reduce((sum, value) => sum + value) / games;
+  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / Math.max(games - 1, 1);
+  const unseen = Math.expm1(Math.log(200) / games) / 2;
+  const student = 2.68; // for the fewest games
+  return { mean, margin: unseen + Math.hypot(unseen, student * Math.sqrt(variance / games)) };
 }
 
 function finalOdds({ places, seat, ending }) {

@@ -202,6 +202,9 @@ function seedInAddress() {
 (async () => {
   const engine = new Engine(JSON.parse(element("tables").textContent));
   const packed = JSON.parse(element("odds").textContent);
-  const oracle = packed ? await SolvedOdds.unpack(engine, packed) : new EstimatedOdds(engine);
+  const fitted = JSON.parse(element("guide").textContent);
+  const oracle = packed
+    ? await SolvedOdds.unpack(engine, packed)
+    : new EstimatedOdds(engine, fitted && new Guide(engine, fitted));
   new Page(engine, oracle).begin(seedInAddress());
 })();

@@ -12,6 +12,7 @@ from goose_markov.errors import TooLargeError
 from goose_markov.report.board.lettering import clean
 from goose_markov.report.board.picture import board_svg
 from goose_markov.report.board.wording import RuleText, wording_of
+from goose_markov.report.game.guide import packed_guide
 from goose_markov.report.game.odds import packed_odds
 from goose_markov.report.game.tables import tables
 from goose_markov.rules.language.model import Ruleset
@@ -23,7 +24,7 @@ from goose_markov.runtime.monitor import SILENT, Monitor
 MOST_BYTES = 3_000_000
 _MOST_WALKS = 500_000
 """The moves alone of a board with more would not fit."""
-_SCRIPTS = ("engine.js", "odds.js", "words.js", "pieces.js", "chart.js", "page.js")
+_SCRIPTS = ("engine.js", "guide.js", "odds.js", "words.js", "pieces.js", "chart.js", "page.js")
 
 
 def game_page(rules: Ruleset, players: int, monitor: Monitor = SILENT) -> str:
@@ -37,11 +38,16 @@ def game_page(rules: Ruleset, players: int, monitor: Monitor = SILENT) -> str:
         raise too_large
     board = build_board(rules, players)
     parts = _parts(rules) | {"tables": _json(tables(board))}
-    plain = _read("page.html").format(**parts, odds=_json(None))
-    if len(plain.encode()) >= MOST_BYTES:
+
+    def fitting(odds: Any = None, guide: Any = None) -> str | None:
+        page = _read("page.html").format(**parts, odds=_json(odds), guide=_json(guide))
+        return page if len(page.encode()) < MOST_BYTES else None
+
+    if not (plain := fitting()):
         raise too_large
-    solved = _read("page.html").format(**parts, odds=_json(packed_odds(board, monitor)))
-    return solved if len(solved.encode()) < MOST_BYTES else plain
+    if (odds := packed_odds(board, monitor)) and (solved := fitting(odds=odds)):
+        return solved
+    return fitting(guide=packed_guide(board, monitor)) or plain
 
 
 def _parts(rules: Ruleset) -> dict[str, str]:

@@ -101,11 +101,14 @@ class Words {
     const reason = "The chances of every position at this table are too much for one page";
     if (!odds) return `${reason}, and its games are too long to estimate them.`;
     if (!odds.margin) return `${reason}, so those in the chart are estimates.`;
+    if (odds.margin === Infinity) {
+      return `${reason}. These are rough estimates, from values fitted to simulated games, and their error is not known.`;
+    }
     const points = Math.ceil(100 * odds.margin + 0.5); // the half is for rounding the figure shown
     const cutOff = odds.endless ? ` “No end” is a game not over in ${plural(EstimatedOdds.LONGEST_GAME, "move")}.` : "";
     return (
       `${reason}. These are estimates from ${plural(odds.games, "game")} played on from here, ` +
-      `each within ${points} points 99 times in 100.${cutOff}`
+      `each within ${plural(points, "point")} 99 times in 100.${cutOff}`
     );
   }
 }

@@ -38,10 +38,11 @@ class ExplicitSolver(ProvingSolver):
         return Cost.LAST_RESORT
 
     def equations(self, monitor: Monitor, max_states: int = limits.MAX_SPARSE_STATES) -> "Equations":
-        from goose_markov.solvers.explicit.solution import Equations
-
         if self._equations is None:
-            self._equations = Equations(limits.graph_within(self.board, max_states, monitor))
+            graph = limits.graph_within(self.board, max_states, monitor)
+            from goose_markov.solvers.explicit.solution import Equations  # a table that is too large is spared this
+
+            self._equations = Equations(graph)
         if self._equations.graph.size > max_states:
             raise TooLargeError(f"its chain has more than the limit of {max_states:,} states")
         return self._equations

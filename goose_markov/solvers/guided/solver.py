@@ -2,9 +2,13 @@
 
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.interface import Answer, Cost, Goal, Solver
+
+if TYPE_CHECKING:
+    from goose_markov.simulation.run import Run
 
 USUAL_SEED = 0
 USUAL_AIM = 5e-5
@@ -17,6 +21,13 @@ _FEWEST_GAMES = 100
 
 def aim_of(tolerance: float) -> float:
     return tolerance if tolerance >= LEAST_AIM else USUAL_AIM
+
+
+def affordable_games(run: "Run", aim: float = USUAL_AIM) -> int:
+    """The budget. It is counted in steps and not in seconds, so that the same request gives the same figures."""
+    players, work = run.board.players, min(_WORK * max(USUAL_AIM / aim, 1) ** 2, _MOST_WORK)
+    cost = (run.steps + players) * (1 + players / (5 if run.board.meets_in_passing else 10))
+    return max(int(work / cost), _FEWEST_GAMES)
 
 
 class GuidedSolver(Solver):
@@ -34,13 +45,9 @@ class GuidedSolver(Solver):
         from goose_markov.solvers.guided.estimates import GuidedTally
         from goose_markov.solvers.simulator.sizing import suited_run
 
-        board, aim = self.game.board, aim_of(goal.tolerance)
-        run = suited_run(board, goal.games or 1, USUAL_SEED if goal.seed is None else goal.seed)
-        work = min(_WORK * max(USUAL_AIM / aim, 1) ** 2, _MOST_WORK)
-        cost = (run.steps + board.players) * (1 + board.players / (5 if board.meets_in_passing else 10))
-        run = replace(
-            run, games=goal.games or max(int(goal.budget * work / cost), _FEWEST_GAMES), position=self.game.position
-        )
+        aim = aim_of(goal.tolerance)
+        run = suited_run(self.game.board, 1, USUAL_SEED if goal.seed is None else goal.seed)
+        run = replace(run, games=goal.games or affordable_games(run, aim), position=self.game.position)
 
         # The fit depends on the number of games up to this one. Stopping sooner, the result could not be had again.
         fewest = fit.MOST_GAMES * fit.GAMES_FOR_ONE

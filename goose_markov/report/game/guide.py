@@ -1,0 +1,39 @@
+"""The fitted values of guided games, for a page whose table is too large to solve. `guide.js` reads them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from goose_markov.rules.play.board import Board
+from goose_markov.runtime.monitor import Monitor
+from goose_markov.solvers.guided.fit import fitted_guide
+from goose_markov.solvers.guided.luck import OfSeat, OfTable
+from goose_markov.solvers.guided.solver import USUAL_SEED, affordable_games
+from goose_markov.solvers.guided.survival import HORIZONS, throw_matrix
+from goose_markov.solvers.simulator.sizing import suited_run
+from goose_markov.support.arrays import Floats
+
+_MOST_STEPS = 100_000
+"""Longer games would take too long to fit."""
+_DECIMALS = 4
+
+
+def packed_guide(board: Board, monitor: Monitor) -> dict[str, Any] | None:
+    """None if the games are too long. Each table has a row for each place and the goal, and a column a horizon."""
+    run = suited_run(board, 1, USUAL_SEED)
+    if run.steps > _MOST_STEPS:
+        return None
+    guide, throw = fitted_guide(replace(run, games=affordable_games(run)), monitor), throw_matrix(board)
+
+    def with_means(table: Floats) -> dict[str, Any]:
+        """The means after one throw are those of the rounded figures, so that rounding brings no bias."""
+        rounded = np.round(table, _DECIMALS)
+        return {"at": rounded.tolist(), "meanFrom": np.round(throw @ rounded, 2 * _DECIMALS).tolist()}
+
+    return {
+        "steps": run.steps,
+        "survival": with_means(guide.meter.survival),
+        "win": with_means(guide.meter.basis @ guide.of_seats[:, :HORIZONS, OfSeat.WIN]),
+        "deadlock": with_means(guide.meter.basis @ guide.of_table[:, :HORIZONS, OfTable.DEADLOCK]),
+    }
