@@ -3,22 +3,13 @@
 import math
 
 import pytest
+from estimating import estimated
 from sample_boards import AGAIN_TRAP, TRAP
 
 import goose_markov as gm
 from goose_markov.rules.play.position import seat_table
-from goose_markov.simulation.run import plan
-from goose_markov.solvers.simulator.tally import Tally
 
 RARE_FINE = {"goal": 8, "dice": [[1] + [2] * 99], "overshoot": "win", "squares": {"1": {"pay": 1000}, "4": {"pay": 1}}}
-
-
-def estimated(board, games, seed, **caps):
-    run = plan(board, games, seed, **caps)
-    tally = Tally(run)
-    for batch in run.batches(threads=1):
-        tally.add(batch)
-    return tally.analysis()
 
 
 def misses(found, truth):

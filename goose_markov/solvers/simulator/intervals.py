@@ -6,8 +6,8 @@ widened in the shape of Bernstein's inequality,
 
     b + sqrt(b² + t² s² / n),   with 2 b = R (200^(1/n) - 1),
 
-where R, the *reach*, is the largest value that was seen or that one rare event could bring. With s = 0 this is R times
-the odds of an event that n games may well have missed, and for large n it is Student's interval.
+where R, the *reach*, is the largest value that was seen or that one rare event could bring (see `traps.py`). With s = 0
+this is R times the odds of an event that n games may well have missed, and for large n it is Student's interval.
 """
 
 import math
@@ -25,9 +25,14 @@ def share_interval(fewest: int, most: int, games: int, tail: float = TAIL) -> tu
     return float(low), float(high)
 
 
+def unseen_chance(games: int) -> float:
+    """The odds of an event that so many games may well have missed."""
+    return math.expm1(-math.log(TAIL) / games)
+
+
 def mean_error(total: float, squares: float, games: int, reach: float) -> float:
     """Half the width of the interval around `total / games`, given the sum of squares."""
-    unseen = reach * math.expm1(-math.log(TAIL) / games) / 2
+    unseen = reach * unseen_chance(games) / 2
     if games == 1:
         return 2 * unseen
     variance = max(squares - total * total / games, 0.0) / (games - 1)

@@ -1,7 +1,6 @@
 """Every measure from simulated games, each with a 99% interval. Only sums are kept, so memory does not grow."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -12,13 +11,14 @@ from numpy.typing import NDArray
 
 from goose_markov.results.analysis import Analysis, Length, Measures, Stakes, labelled
 from goose_markov.results.quantity import Quantity, infinite
-from goose_markov.rules.play.ledger import NO_ENTRY, Account, Caused, Paid, Received
+from goose_markov.rules.play.ledger import Account, Caused, Paid, Received
 from goose_markov.simulation.batch import Batch
 from goose_markov.simulation.run import Run
 from goose_markov.simulation.tables import causes
 from goose_markov.solvers.minutes import minutes_a_turn
 from goose_markov.solvers.simulator.cut_off import CutOff
-from goose_markov.solvers.simulator.intervals import mean_error, share_interval
+from goose_markov.solvers.simulator.intervals import share_interval
+from goose_markov.solvers.simulator.traps import Reach, Traps
 from goose_markov.support.text import plural
 
 
@@ -43,10 +43,9 @@ class _Sums:
         self.squares += squares
         self.largest = np.maximum(self.largest, largest)
 
-    def mean(self, at: int, games: int, reach: float, offset: float = 0) -> Quantity:
-        total = float(self.total[at])
-        error = mean_error(total, float(self.squares[at]), games, max(reach, float(self.largest[at])))
-        return Quantity("ci99", offset + total / games, error, censored=self.cut_off.undecided > 0)
+    def mean(self, at: int, traps: Traps, reach: Reach, *, games: int | None = None, offset: float = 0) -> Quantity:
+        mean = traps.mean(float(self.total[at]), float(self.squares[at]), float(self.largest[at]), reach, games)
+        return replace(mean, value=offset + mean.value, censored=mean.censored or self.cut_off.undecided > 0)
 
 
 class Tally:
@@ -105,66 +104,62 @@ class Tally:
             return Quantity("ci99", count / games, max(count / games - low, high - count / games))
 
         *win, deadlock = (odds(int(self.by_ending[ending.number])) for ending in self.endings)
-        units = enumerate(("turns", "turns", "throws"))
-        length = Length(*(infinite() if u in cut_off.infinite else self.length.mean(at, games, 1) for at, u in units))
-        given_win = Length(*(self.length_in_wins.mean(at, wins, 1) for at in range(3))) if wins else None
-        found = Measures(tuple(win), deadlock, odds(cut_off.endless), length, given_win, self._stakes())
-        notes = self._truncation()
+        traps = Traps(self.run.board, games, float(self.length.largest[0]), float(self.length.total[0]) / games)
+        reaches = traps.turns, traps.rounds, traps.throws
+
+        def length_in(unit: str, sums: _Sums, at: int) -> Quantity:
+            return infinite() if unit in cut_off.infinite else sums.mean(at, traps, reaches[at])
+
+        length = Length(*(length_in(unit, self.length, at) for at, unit in enumerate(("turns", "turns", "throws"))))
+        won = (self.length_in_wins.mean(at, traps, traps.in_wins(reaches[at]), games=wins) for at in range(3))
+        given_win = Length(*won) if wins else None
+        found = Measures(tuple(win), deadlock, odds(cut_off.endless), length, given_win, self._stakes(traps))
+        played = length_in("turns", self.played_turns, 0) if turn_seconds else None
+        notes = self._truncation() + traps.warnings()
         if not wins:
             notes += ("no game was won, so the length of a won game is unknown.",)
         labels = {"method": "simulation", "solver": "simulator", "games": games, "seed": self.run.seed}
         result = labelled(found, self.run.board.rules, self.run.position, **labels, warnings=notes)
-        if not turn_seconds:
+        if played is None or not turn_seconds:
             return result
-        played = infinite() if "turns" in cut_off.infinite else self.played_turns.mean(0, games, 1)
         return replace(result, turn_seconds=turn_seconds, minutes=played * minutes_a_turn(turn_seconds))
 
-    def _stakes(self) -> Stakes:
-        games, seats, unending = self.run.games, range(self.players), self.cut_off.infinite
-        largest = self._largest_amounts()
-        most = max(largest.values(), default=0.0)
+    def _stakes(self, traps: Traps) -> Stakes:
+        seats, unending = range(self.players), self.cut_off.infinite
         antes = self.ante * self.players
-        pot_reach = self.first_pot + max(most, float(self.pot_fines.largest[0]))
+        change = traps.paid.joined(traps.received)
+        pot = change._replace(size=self.first_pot + max(change.size, float(self.pot_fines.largest[0])))
+        taken = traps.in_wins(pot)  # nobody takes the pot of an endless game
 
-        def signed(mean: Quantity, gains: Iterable[Account], losses: Iterable[Account]) -> Quantity | None:
+        def signed(
+            mean: Callable[[], Quantity], gains: Iterable[Account], losses: Iterable[Account]
+        ) -> Quantity | None:
             """Infinite if endless play adds to one side, and without a value if it adds to both."""
             up, down = (bool(unending.intersection(side)) for side in (gains, losses))
-            return mean if not (up or down) else None if up and down else infinite(1 if up else -1)
+            return mean() if not (up or down) else None if up and down else infinite(1 if up else -1)
 
-        def total(account: Account, sums: _Sums, at: int, offset: float = 0) -> Quantity:
-            reach = largest[account] if isinstance(account, Caused) else most
-            return infinite() if account in unending else sums.mean(at, games, reach, offset)
+        def total(account: Account, sums: _Sums, at: int, reach: Reach, offset: float = 0) -> Quantity:
+            return infinite() if account in unending else sums.mean(at, traps, reach, offset=offset)
 
         by_cause = {"ante": Quantity("ci99", antes)} if antes else {}
         for at, cause in enumerate(self.causes):
-            if Caused(cause) in largest:
-                by_cause[str(cause)] = total(Caused(cause), self.by_cause, at)
-        nothing = Quantity("ci99", 0.0)
+            if cause in traps.by_cause:
+                by_cause[str(cause)] = total(Caused(cause), self.by_cause, at, traps.by_cause[cause])
+        mean_pot = partial(self.pot_fines.mean, 0, traps, change, offset=self.first_pot)
         return Stakes(
-            paid=tuple(total(Paid(seat), self.fines, seat, self.ante) for seat in seats),
-            received=tuple(total(Received(s), self.received, s) if self.can_receive else nothing for s in seats),
-            won=tuple(self.taken.mean(seat, games, pot_reach) for seat in seats),
-            net=tuple(signed(self.net.mean(s, games, pot_reach), [Received(s)], [Paid(s)]) for s in seats),
-            pot=signed(self.pot_fines.mean(0, games, most, self.first_pot), map(Paid, seats), map(Received, seats)),
-            unclaimed=self.taken.mean(self.endings.deadlock.number, games, pot_reach),
+            paid=tuple(total(Paid(seat), self.fines, seat, traps.paid, self.ante) for seat in seats),
+            received=tuple(
+                total(Received(seat), self.received, seat, traps.received)
+                if self.can_receive
+                else Quantity("ci99", 0.0)
+                for seat in seats
+            ),
+            won=tuple(self.taken.mean(seat, traps, taken) for seat in seats),
+            net=tuple(signed(partial(self.net.mean, s, traps, pot), [Received(s)], [Paid(s)]) for s in seats),
+            pot=signed(mean_pot, map(Paid, seats), map(Received, seats)),
+            unclaimed=self.taken.mean(self.endings.deadlock.number, traps, taken),
             by_cause=by_cause,
         )
-
-    def _largest_amounts(self) -> dict[Account, float]:
-        """For each account that play can add to, whether it was seen to or not, the most that it gains at one time."""
-        board, ledger = self.run.board, self.run.board.ledger
-        meetings = np.union1d(board.meetings.on_landing, board.meetings.in_passing)
-        occasions = {*map(tuple, ledger.of_outcome.tolist()), *map(tuple, ledger.of_meeting[meetings].tolist())}
-        occasions |= {
-            tuple(row) * (self.players - 1) for row in ledger.with_each.reshape(len(ledger.of_outcome), -1).tolist()
-        }
-        found: dict[Account, float] = {}
-        for numbers in occasions:
-            gains = defaultdict[Account, float](float)
-            for entry in (ledger.entries[number] for number in numbers if number != NO_ENTRY):
-                gains[next(entry.accounts(self.players))[0]] += float(entry.amount)
-            found |= {account: max(gain, found.get(account, 0)) for account, gain in gains.items()}
-        return found
 
     def _truncation(self) -> tuple[str, ...]:
         run, cut_off = self.run, self.cut_off

@@ -1,0 +1,210 @@
+"""What a sample of games may have missed, from the exact chain of one player.
+
+A *trap* is a part of the board that few games come to, and that makes those games far longer or costlier. A sample
+without such a game shows no sign of it. So the interval of a mean needs its *reach* (see `intervals.py`): the most that
+one unseen event could add to a game's expected total. A move's reach is what it adds, and all that its player is then
+expected still to add. That has two parts:
+
+- The near part is added within twice the longest game that was seen, or within one turn. It counts in full.
+- The far part needs a table at which nobody else has won by then. It is left out as far as that is too rare to matter.
+
+Where players never affect each other, the lone chain also knows how often each move is made. A trap then counts for
+no more than it adds to the mean. Where they do, any place is taken to be as likely as the sample allows.
+"""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from goose_markov.results.quantity import Quantity
+from goose_markov.rules.language.program import Cause
+from goose_markov.rules.play.board import NONE, Board
+from goose_markov.rules.play.ledger import NO_ENTRY, Occasion
+from goose_markov.solvers.simulator.intervals import mean_error, unseen_chance
+from goose_markov.solvers.simulator.lone_player import LonePlayer, Reward
+from goose_markov.support.arrays import Flags, Floats
+from goose_markov.support.text import listing, plural
+
+_MOST_CELLS = 2_000_000
+"""Past so many pairs of a place and a cause, each cause is given the reach of all that is paid."""
+_TRAP_RATIO = 20
+"""A reach is put down to a trap if it is so many times what a player adds in an ordinary game."""
+_LASTING_ROUNDS = 100
+_NAMED_SQUARES = 3
+
+
+class Reach(NamedTuple):
+    size: float
+    square: int | None = None
+    """The square of the trap, if the size comes from one."""
+    unbounded: bool = False
+    """Whether a player can also get stuck for ever, or for too long to calculate, and go on adding to the total."""
+
+    def joined(self, other: "Reach", times: float = 1) -> "Reach":
+        """The reach of this total plus a multiple of another."""
+        square = other.square if times * other.size > self.size else self.square
+        return Reach(self.size + times * other.size, square, self.unbounded or other.unbounded)
+
+
+class Traps:
+    """The reach of each kind of total, for `games` games that had at most `longest` turns, and `usual` on average.
+
+    `paid` and `received` serve for one seat and for the whole table. `by_cause` has each cause that play can pay for.
+    """
+
+    def __init__(self, board: Board, games: int, longest: float, usual: float) -> None:
+        self.board, self.games = board, games
+        self._lone = lone = LonePlayer(board)
+        self._widened_by: set[int] = set()
+        self._met_unbounded = False
+        players, moves, horizon = board.players, board.moves, 2 * math.ceil(max(longest, 1) / board.players)
+
+        # What adds x to the mean needs a reach of `scale` times x, for an interval that holds x beside the noise.
+        scale = 2 / unseen_chance(games)
+        are_independent = players == 1 or board.independent
+        self._weights = scale * lone.times_made(board.start) if are_independent else None
+        self._lasts = 1.0  # the weight of the far part
+        if players > 1:
+            self._lasts = float(np.prod(np.sort(lone.not_won_after(horizon)[board.start])[1:]))
+        if not are_independent:  # meetings may bring the others to the worst of places, if there is a lasting one
+            worst = float(lone.not_won_after(horizon + _LASTING_ROUNDS)[~lone.held].max(initial=0))
+            self._lasts = min(1.0, scale * max(self._lasts, worst ** (players - 1)))
+
+        paid, received, by_cause = _amounts(board)
+        apart = by_cause if len(by_cause) * lone.size <= _MOST_CELLS else {}
+        rewards = [_reward(~moves.again), _reward(moves.throw != NONE), paid, received, *apart.values()]
+        near, whole = lone.still_to_come(rewards, 1 - 1 / horizon), lone.still_to_come(rewards)
+        own_turns, own_throws, own_paid, self.received, *caused = map(self._reach, rewards, near.T, whole.T)
+
+        # So much of a reach as is only an ordinary game lasts as long as the table's games do, and not a lone player's.
+        spared = max(min(own_turns.size, float(near[board.start, 0].max())) - usual / players, 0) if players > 1 else 0
+        self.rounds = own_turns._replace(size=own_turns.size - spared)
+        self.turns = Reach(0.0).joined(self.rounds, players)
+        self.throws = own_throws.joined(self.rounds, players - 1)
+        self.by_cause = dict.fromkeys(by_cause, own_paid._replace(square=None))
+        self.by_cause.update(zip(apart, (reach._replace(square=None) for reach in caused), strict=True))
+        self.paid = own_paid
+        if fine := _largest_meeting_fine(board):  # a trapped player may meet somebody at every throw
+            meetings = own_throws._replace(size=1 + max(own_throws.size - 2 * horizon, 0))
+            self.by_cause["meeting"] = Reach(0.0).joined(meetings._replace(square=None), fine)
+            self.paid = own_paid.joined(meetings, fine)
+
+    def in_wins(self, reach: Reach) -> Reach:
+        """The reach of the same total among the games that are won, which leaves out endless ones."""
+        return reach._replace(unbounded=reach.unbounded and not self._lone.endless)
+
+    def mean(self, total: float, squares: float, largest: float, reach: Reach, games: int | None = None) -> Quantity:
+        """A mean from the sum, the sum of squares and the largest of its values. `warnings` explains what it finds."""
+        games = games or self.games
+        error = mean_error(total, squares, games, max(reach.size, largest))
+        if reach.square is not None and error > 2 * mean_error(total, squares, games, largest):
+            self._widened_by.add(reach.square)
+        self._met_unbounded |= reach.unbounded
+        return Quantity("ci99", total / games, error, censored=reach.unbounded)
+
+    def warnings(self) -> tuple[str, ...]:
+        """What has to be said of the means that were given so far."""
+        notes = []
+        if self._widened_by:
+            notes.append(
+                f"a rare visit to {_squares(self._widened_by)} makes a game far longer or costlier than most, and "
+                f"{plural(self.games, 'game')} cannot tell how often that happens. Some intervals are much wider to "
+                "allow for it. More games will narrow them, and a method that solves the board needs none."
+            )
+        if self._met_unbounded:
+            where = _squares(set(self.board.square[self._lone.crowded].tolist()))
+            how, means = ("for ever", "infinite") if self._lone.endless else ("for billions of throws", "far larger")
+            notes.append(
+                f"a player can be caught on {where} and play on {how}, which the games need not show. The means that "
+                f"are marked as cut off may be {means}, and their intervals cannot be trusted. Solve the board, with "
+                "fewer players if need be."
+            )
+        return tuple(notes)
+
+    def _reach(self, reward: Reward, near: Floats, whole: Floats) -> Reach:
+        """What one player can add. `near` and `whole` are what is still to come from each place."""
+        (moves, adds), lone, board = reward, self._lone, self.board
+        if not len(moves):
+            return Reach(0.0)
+        after, ordinary = lone.after[moves], near[board.start].max()
+        # The stay in a trap is about exponential. Weighted by their size, such values are twice their mean.
+        soon = adds + near[after] + np.maximum(near[after] - ordinary, 0)
+        later = 2 * np.maximum(whole - near, 0)[after]
+        if self._weights is None:
+            parts = [_largest(soon), _largest(later * self._lasts)]
+        else:
+            shares = self._weights[moves] * adds
+            parts = [_largest_that_matters(soon, shares), _largest_that_matters(later, shares * self._lasts)]
+        size, (_, at) = parts[0][0] + parts[1][0], max(parts)
+        square = None
+        if size > _TRAP_RATIO * ordinary:
+            if adds[at] < whole[after[at]]:  # the move only leads to the trap
+                at = int((lone.times_made(after[[at]])[moves] * adds).argmax())
+            square = _square_of(board, moves[at])
+        return Reach(size, square, bool(lone.stuck[board.moves.place[moves]].any()))
+
+
+def _largest(gains: Floats) -> tuple[float, int]:
+    return float(gains.max()), int(gains.argmax())
+
+
+def _largest_that_matters(gains: Floats, shares: Floats) -> tuple[float, int]:
+    """The least that comes of counting the largest gains by their shares instead, and the one that counts most."""
+    order = np.argsort(-gains)
+    gains, so_far = gains[order], np.cumsum(shares[order])
+    return float((np.append(gains, 0) + np.append(0, so_far)).min()), int(order[np.minimum(gains, so_far).argmax()])
+
+
+def _reward(by_move: Floats | Flags) -> Reward:
+    moves = np.flatnonzero(by_move)
+    return moves, by_move[moves].astype(np.float64)
+
+
+def _amounts(board: Board) -> tuple[Reward, Reward, dict[Cause | Occasion, Reward]]:
+    """As rewards: all that anybody pays on a move, all that anybody receives, and what is paid for each cause."""
+    ledger, outcome = board.ledger, board.moves.outcome
+    paid, received = np.zeros((2, len(board.outcomes)))
+    by_cause: dict[Cause | Occasion, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for table, times in ((ledger.of_outcome, 1), (ledger.with_each, board.players - 1)):
+        booked = np.nonzero(table != NO_ENTRY)
+        for at, number in zip(booked[0].tolist(), table[booked].tolist(), strict=True):
+            entry = ledger.entries[number]
+            amount = times * float(entry.amount)
+            (received if entry.side == "receives" else paid)[at] += amount
+            if amount and entry.side != "receives":
+                by_cause[entry.cause][at] += amount
+
+    paying = np.flatnonzero(paid[outcome])
+    paying = paying[np.argsort(outcome[paying], kind="stable")]
+    moves_of = np.split(paying, np.searchsorted(outcome[paying], np.arange(1, len(paid))))
+
+    def reward(amounts: dict[int, float]) -> Reward:
+        moves = [moves_of[at] for at in amounts]
+        return np.concatenate(moves), np.repeat(list(amounts.values()), [len(each) for each in moves])
+
+    causes = {cause: reward(amounts) for cause, amounts in by_cause.items()}
+    return _reward(paid[outcome]), _reward(received[outcome]), causes
+
+
+def _largest_meeting_fine(board: Board) -> float:
+    amounts = np.array([*(float(entry.amount) for entry in board.ledger.entries), 0.0])  # the last is for NO_ENTRY
+    meetings = np.union1d(board.meetings.on_landing, board.meetings.in_passing)
+    return float(amounts[board.ledger.of_meeting[meetings]].sum(axis=1).max())
+
+
+def _square_of(board: Board, move: int) -> int:
+    """The square whose rule brings the largest amount of a move, or else the square that the move is made from."""
+    ledger, outcome = board.ledger, board.moves.outcome[move]
+    numbers = np.append(ledger.of_outcome[outcome], ledger.with_each[outcome])
+    entries = (ledger.entries[number] for number in numbers if number != NO_ENTRY)
+    largest = max(entries, key=lambda entry: entry.amount, default=None)
+    return largest.cause if largest and isinstance(largest.cause, int) else int(board.square[board.moves.place[move]])
+
+
+def _squares(squares: set[int]) -> str:
+    named = [str(square) for square in sorted(squares)]
+    if len(named) > _NAMED_SQUARES + 1:
+        named[_NAMED_SQUARES:] = [f"{len(named) - _NAMED_SQUARES:,} more"]
+    return f"square{'s' if len(named) > 1 else ''} {listing(named, 'and')}"
