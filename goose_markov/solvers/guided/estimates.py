@@ -95,7 +95,8 @@ class GuidedTally:
         paid = of_seats[OfSeat.FINES] + tally.ante * self.games
         received, won = of_seats[OfSeat.RECEIVED], of_seats[OfSeat.WON]
         pot = (of_seats[OfSeat.FINES] - received).sum(axis=0) + tally.first_pot * self.games
-        reach = tally.first_pot + sum(map(_size, plain.paid)) + max(tally._largest_amounts().values(), default=0.0)
+        traps = tally.traps()
+        reach = tally.first_pot + sum(map(_size, plain.paid)) + traps.paid.joined(traps.received).size
 
         def stake(found: Plain, sums: Floats) -> Plain:
             return found if found is None else _narrower(found, self._mean(sums, reach))

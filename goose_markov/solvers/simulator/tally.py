@@ -95,6 +95,11 @@ class Tally:
         net[ending[won], won] += pot[won]
         self.net.add(net)
 
+    def traps(self) -> Traps:
+        """What the run's games may have missed, once they have all been added."""
+        games = self.run.games
+        return Traps(self.run.board, games, float(self.length.largest[0]), float(self.length.total[0]) / games)
+
     def analysis(self) -> Analysis:
         games, cut_off, turn_seconds = self.run.games, self.cut_off, self.turn_seconds
         wins = sum(int(self.by_ending[win.number]) for win in self.endings.wins)
@@ -104,7 +109,7 @@ class Tally:
             return Quantity("ci99", count / games, max(count / games - low, high - count / games))
 
         *win, deadlock = (odds(int(self.by_ending[ending.number])) for ending in self.endings)
-        traps = Traps(self.run.board, games, float(self.length.largest[0]), float(self.length.total[0]) / games)
+        traps = self.traps()
         reaches = traps.turns, traps.rounds, traps.throws
 
         def length_in(unit: str, sums: _Sums, at: int) -> Quantity:
