@@ -64,7 +64,8 @@ def is_above(larger: Quantity, smaller: Quantity, among: int = 1) -> bool:
 
 def contenders(quantities: Sequence[Quantity], sign: int = 1) -> list[int]:
     """The indices of all that may be the largest, or with a `sign` of -1 the least. The one that seems so is first."""
-    order = sorted(range(len(quantities)), key=lambda at: quantities[at], reverse=sign > 0)
+    values = [each.value if each.exact is None else each.exact for each in quantities]
+    order = sorted(range(len(values)), key=values.__getitem__, reverse=sign > 0)
     top, rivals = quantities[order[0]], len(order) - 1
     if sign > 0:
         return [at for at in order if not is_above(top, quantities[at], rivals)]

@@ -28,6 +28,11 @@ def section(comparison: Comparison, games: Sequence[ComparedGame], file_name: st
         "equations, with no need to play. Dice are fair unless the rules weight them, and players make no choices."
     )
     simulated = [(row.label, row.result) for row in comparison.rows if row.result and row.result.method == "simulation"]
+    if any(result.solver == "guided" for _, result in simulated):
+        yield Paragraph(
+            "The simulated figures for odds, length and stakes come from guided games. These are played with random "
+            "dice, but the luck of each throw, which is known to average 0, is taken off the result."
+        )
     notes = [f"{label}: simulated from {result.games:,} games, with seed {result.seed}." for label, result in simulated]
     if notes := notes + list(comparison.warnings):
         yield Bullets(notes)
