@@ -134,8 +134,10 @@ def test_guided_rows_are_played_again_if_their_share_of_the_steps_has_changed(tm
     monkeypatch.setattr("goose_markov.study.effort._BUDGETS", 1e-4)
     monkeypatch.setattr("goose_markov.study.effort._LEAST_BUDGET", 2e-5)
     options = {"method": "guided", "workers": 1}
-    assert resumed(tmp_path / "a.json", options, options).resumed == 0
-    assert resumed(tmp_path / "b.json", options, options, range(6), range(7)).resumed == 6
+    small = resumed(tmp_path / "a.json", options, options)
+    large = resumed(tmp_path / "b.json", options, options, range(6), range(7))
+    assert (small.resumed, large.resumed) == (0, 6)
+    assert small.rows[0].result.games > large.rows[0].result.games
 
 
 def test_rows_that_an_earlier_release_gave_seeds_of_their_own_are_kept_with_a_warning(tmp_path):

@@ -23,11 +23,11 @@ def aim_of(tolerance: float) -> float:
     return tolerance if tolerance >= LEAST_AIM else USUAL_AIM
 
 
-def affordable_games(run: "Run", aim: float = USUAL_AIM) -> int:
+def affordable_games(run: "Run", aim: float = USUAL_AIM, share: float = 1.0) -> int:
     """The budget. It is counted in steps and not in seconds, so that the same request gives the same figures."""
     players, work = run.board.players, min(_WORK * max(USUAL_AIM / aim, 1) ** 2, _MOST_WORK)
     cost = (run.steps + players) * (1 + players / (5 if run.board.meets_in_passing else 10))
-    return max(int(work / cost), _FEWEST_GAMES)
+    return max(int(share * work / cost), _FEWEST_GAMES)
 
 
 class GuidedSolver(Solver):
@@ -47,7 +47,7 @@ class GuidedSolver(Solver):
 
         aim = aim_of(goal.tolerance)
         run = suited_run(self.game.board, 1, USUAL_SEED if goal.seed is None else goal.seed)
-        run = replace(run, games=goal.games or affordable_games(run, aim), position=self.game.position)
+        run = replace(run, games=goal.games or affordable_games(run, aim, goal.budget), position=self.game.position)
 
         # The fit depends on the number of games up to this one. Stopping sooner, the result could not be had again.
         fewest = fit.MOST_GAMES * fit.GAMES_FOR_ONE
