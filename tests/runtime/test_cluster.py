@@ -132,3 +132,10 @@ def test_without_dask_the_extra_is_named(address, cli, monkeypatch):
     done = cli("readings", "laurie", "--scheduler", address)
     assert done.exit_code == 2
     assert "goose-markov[dask]" in done.stderr
+
+
+def test_guided_games_give_the_same_figures_as_on_this_machine(address, cli):
+    arguments = ("analyze", "laurie", "-p", 6, "--method", "guided", "--tolerance", 3e-4, "--json")
+    remote = cli(*arguments, "--scheduler", address)
+    assert remote.exit_code == 0
+    assert remote.stdout == cli(*arguments).stdout

@@ -2,6 +2,9 @@
 
 The same games are also tallied plainly. That tally knows what is infinite or cut off, and a measure keeps its plain
 interval where that is the narrower, as it is for what never happened.
+
+An interval has the shape of those in `simulator/intervals.py`. Its reach is an ordinary game's total, and what a trap
+could add to that. The longest games that were seen do not count towards it, since their luck has been taken off.
 """
 
 import math
@@ -19,8 +22,9 @@ from goose_markov.simulation.run import Run
 from goose_markov.solvers.guided import groups
 from goose_markov.solvers.guided.luck import Measured, OfSeat, OfTable
 from goose_markov.solvers.minutes import minutes_a_turn
-from goose_markov.solvers.simulator.intervals import TAIL, mean_error
+from goose_markov.solvers.simulator.intervals import TAIL, unseen_chance
 from goose_markov.solvers.simulator.tally import Tally
+from goose_markov.solvers.simulator.traps import Traps
 from goose_markov.support.arrays import Floats
 
 _SCATTER_GROUPS = 64
@@ -64,19 +68,21 @@ class GuidedTally:
             return plain
         of_seats = self.of_seats[:, tally.run.position.by_seat(range(tally.players))].transpose(2, 1, 0)
         of_table, undecided = self.of_table.T, tally.cut_off.undecided / games
+        traps = tally.traps()
 
         def odds(found: Quantity, sums: Floats) -> Quantity:
             guided = self._mean(sums, reach=1, doubt=undecided)
             return _narrower(found, replace(guided, value=min(max(guided.value, 0.0), 1.0)))
 
         def length(found: Length, first: int, among: Floats | None = None) -> Length:
-            units = zip(vars(found).values(), of_table[first:], strict=False)
-            return Length(*(_narrower(each, self._mean(sums, _size(each), among)) for each, sums in units))
+            units = zip(vars(found).values(), of_table[first:], (traps.turns, traps.rounds, traps.throws), strict=False)
+            return Length(*(_narrower(q, self._mean(sums, _size(q) + trap.size, among)) for q, sums, trap in units))
 
         given_win, minutes = plain.length_given_win, plain.minutes
         if minutes and tally.turn_seconds:
-            played = of_table[OfTable.PLAYED_TURNS] * float(minutes_a_turn(tally.turn_seconds))
-            minutes = _narrower(minutes, self._mean(played, _size(minutes)))
+            pace = float(minutes_a_turn(tally.turn_seconds))
+            guided = self._mean(of_table[OfTable.PLAYED_TURNS] * pace, _size(minutes) + traps.turns.size * pace)
+            minutes = _narrower(minutes, guided)
         endless = odds(plain.endless, of_table[OfTable.CUT_OFF]) if tally.cut_off.endless else plain.endless
         return replace(
             plain,
@@ -85,23 +91,25 @@ class GuidedTally:
             endless=endless,
             length=length(plain.length, OfTable.LENGTHS),
             length_given_win=given_win and length(given_win, OfTable.LENGTHS_IF_WON, of_table[OfTable.WIN]),
-            stakes=self._stakes(plain.stakes, of_seats, of_table),
+            stakes=self._stakes(plain.stakes, of_seats, of_table, traps),
             minutes=minutes,
         )
 
-    def _stakes(self, plain: Stakes, of_seats: Floats, of_table: Floats) -> Stakes:
+    def _stakes(self, plain: Stakes, of_seats: Floats, of_table: Floats, traps: Traps) -> Stakes:
         """The sums are (measures, seats, groups) and (measures, groups)."""
         tally = self.plain
         paid = of_seats[OfSeat.FINES] + tally.ante * self.games
         received, won = of_seats[OfSeat.RECEIVED], of_seats[OfSeat.WON]
         pot = (of_seats[OfSeat.FINES] - received).sum(axis=0) + tally.first_pot * self.games
-        traps = tally.traps()
         reach = tally.first_pot + sum(map(_size, plain.paid)) + traps.paid.joined(traps.received).size
 
         def stake(found: Plain, sums: Floats) -> Plain:
             return found if found is None else _narrower(found, self._mean(sums, reach))
 
-        by_cause = dict(zip(map(str, tally.causes), of_table[OfTable.CAUSES :], strict=True))
+        by_cause = dict(plain.by_cause)
+        for cause, sums in zip(tally.causes, of_table[OfTable.CAUSES :], strict=True):
+            if found := by_cause.get(str(cause)):
+                by_cause[str(cause)] = _narrower(found, self._mean(sums, _size(found) + traps.by_cause[cause].size))
         return Stakes(
             paid=tuple(map(stake, plain.paid, paid)),
             received=tuple(map(stake, plain.received, received)),
@@ -109,10 +117,7 @@ class GuidedTally:
             net=tuple(map(stake, plain.net, won + received - paid)),
             pot=stake(plain.pot, pot),
             unclaimed=stake(plain.unclaimed, of_table[OfTable.UNCLAIMED]),
-            by_cause={
-                cause: stake(found, by_cause[cause]) if cause in by_cause else found
-                for cause, found in plain.by_cause.items()
-            },
+            by_cause=by_cause,
         )
 
     def _mean(self, sums: Floats, reach: float, among: Floats | None = None, doubt: float = 0.0) -> Quantity:
@@ -125,7 +130,7 @@ class GuidedTally:
         deviations = (sums - mean * among) / count
         freedom = self.games.sum() ** 2 / (self.games**2).sum() - 1  # Satterthwaite's, for groups of unequal size
         spread = float(special.stdtrit(freedom, 1 - TAIL)) * math.sqrt(deviations @ deviations * (1 + 1 / freedom))
-        unseen = mean_error(0, 0, int(count), reach) / 2
+        unseen = reach * unseen_chance(int(count)) / 2
         scatter = Scatter(tuple(deviations.reshape(-1, _SCATTER_GROUPS).sum(axis=0).tolist()), 2 * unseen + doubt)
         return Quantity("ci99", mean, unseen + math.hypot(unseen, spread) + doubt, scatter=scatter)
 

@@ -1,5 +1,6 @@
 """What some games brought, and their luck: numbers that go with it, and whose mean is known to be 0."""
 
+import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -82,7 +83,7 @@ class LuckMeter:
         from goose_markov.solvers.guided.kernel import follow
 
         assert batch.log, "only an observer's batch can be followed"
-        blocks, players = len(batch.by_cause), len(self._tables.start)
+        blocks, players = math.ceil(batch.part.games / batch.part.block), len(self._tables.start)
         by_place, origins = np.zeros((2, blocks, players, len(self.basis), 2 * HORIZONS))
         events = np.zeros((blocks, players, self._payments.events))
         room = *np.zeros((2, players + _PADDING), dtype=np.int64), np.zeros((players + _PADDING, 2 * HORIZONS))
