@@ -85,6 +85,18 @@ def test_intervals_hold_the_truth(name, players):
     assert trusted == 40
 
 
+@pytest.mark.parametrize(("name", "players"), [(name, TABLES.get(name, (2,))[-1]) for name in BOARDS])
+def test_guided_intervals_hold_the_truth_or_say_that_they_may_not(name, players):
+    truth, missed = gm.analyze(BOARDS[name], players, tolerance=1e-6).quantities(), Counter()
+    quiet = gm.Monitor(on_warning=lambda text: None)
+    for seed in range(8):
+        found = gm.analyze(BOARDS[name], players, method="guided", games=10_000, seed=seed, monitor=quiet).quantities()
+        missed.update(
+            key for key, q in found.items() if not q.censored and abs(q.value - truth[key].value) > q.error + 1e-6
+        )
+    assert max(missed.values(), default=0) <= 1, missed
+
+
 def test_a_warning_names_the_trap():
     for name, square in (("rare trap", 2), ("huge fine", 5)):
         with pytest.warns(gm.GooseWarning, match=f"rare visit to square {square} .* More games"):

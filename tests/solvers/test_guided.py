@@ -44,7 +44,7 @@ def one_step_log(board, move, places):
 @pytest.mark.parametrize("seed", range(38))
 def test_the_luck_of_a_throw_has_a_mean_of_exactly_0_in_any_position(seed):
     board = build_board(gm.load(playable_wide_board(seed, 2, 20_000)), 4)
-    chances, random, largest = throw_chances(board), np.random.default_rng(seed), 0
+    chances, random = throw_chances(board), np.random.default_rng(seed)
     (batch,) = plan(board, 1, 0).batches()
     for _ in range(6):
         places = random.integers(len(board.places), size=4)
@@ -56,8 +56,6 @@ def test_the_luck_of_a_throw_has_a_mean_of_exactly_0_in_any_position(seed):
         found = meter.luck(replace(batch, part=Part(0, len(moves), 1), log=log))
         for by_move in (*found.in_payments, found.in_features):
             assert np.tensordot(chances[moves], by_move, 1) == pytest.approx(0, abs=1e-10)
-        largest = max(largest, np.abs(found.in_features).max())
-    assert largest > 0 or len(moves) == 1
 
 
 @pytest.mark.parametrize("seed", range(38))

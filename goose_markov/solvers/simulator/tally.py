@@ -57,7 +57,7 @@ class Tally:
     def __init__(self, run: Run, turn_seconds: float | None = None) -> None:
         self.run, self.players, self.turn_seconds = run, run.board.players, turn_seconds
         self.ante = float(run.board.program.ante)
-        self.first_pot = self.ante * self.players + float(run.position.pot or 0)
+        self.first_pot = float(run.board.program.ante * self.players + (run.position.pot or 0))
         self.causes = causes(run.board)
         self.cut_off = CutOff(run.board)
         self.can_receive = any(entry.side == "receives" for entry in run.board.ledger.entries)
@@ -131,7 +131,7 @@ class Tally:
 
     def _stakes(self, traps: Traps) -> Stakes:
         seats, unending = range(self.players), self.cut_off.infinite
-        antes = self.ante * self.players
+        antes = float(self.run.board.program.ante * self.players)
         change = traps.paid.joined(traps.received)
         pot = change._replace(size=self.first_pot + max(change.size, float(self.pot_fines.largest[0])))
         taken = traps.in_wins(pot)  # nobody takes the pot of an endless game
