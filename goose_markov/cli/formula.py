@@ -23,6 +23,7 @@ def command(
     latex: Annotated[bool, option("--latex", "Print LaTeX.")] = False,
     start: options.Start = None,
     *,
+    how: options.Method,
     changes: options.Changes,
     as_json: options.Json = False,
 ) -> None:
@@ -31,6 +32,7 @@ def command(
     \b
     Examples:
       goose-markov formula french-kings
+      goose-markov formula laurie --players 6 --part stakes
       goose-markov formula laurie --part length --latex
       goose-markov formula small-board.toml --part die
     """
@@ -40,7 +42,7 @@ def command(
     from goose_markov.formulas.formula import formula
 
     with monitored() as monitor:
-        result = formula(rules, players, parts=options.comma_separated(parts), start=start, monitor=monitor)
+        result = formula(rules, players, parts=options.comma_separated(parts), start=start, **how, monitor=monitor)
     if latex:
         console.write(result.to_latex())
     else:

@@ -88,9 +88,7 @@ def _position(
     return {"start": start, "turn": turn, "pot": pot}
 
 
-def _solving(
-    turn_seconds: TurnSeconds = None,
-    exact: Annotated[bool, option("--exact", "True fractions: --method exact.", _METHOD)] = False,
+def _method(
     method: Annotated[
         str,
         option(
@@ -106,9 +104,21 @@ def _solving(
     games: Annotated[int | None, option("--games N", "Games to play in a simulation.", _METHOD)] = None,
     seed: Annotated[int | None, option("--seed S", "A simulation's seed.", _METHOD)] = None,
 ) -> Keywords:
+    """The keyword arguments that choose a method and its accuracy."""
+    return {"method": method, "tolerance": tolerance, "games": games, "seed": seed}
+
+
+Method = Annotated[Keywords, OptionGroup(_method)]
+
+
+def _solving(
+    turn_seconds: TurnSeconds = None,
+    exact: Annotated[bool, option("--exact", "True fractions: --method exact.", _METHOD)] = False,
+    *,
+    how: Method,
+) -> Keywords:
     """The keyword arguments that `analyze` and the studies share."""
-    how = {"exact": exact, "method": method, "tolerance": tolerance, "games": games, "seed": seed}
-    return {"turn_seconds": turn_seconds, **how}
+    return {"turn_seconds": turn_seconds, "exact": exact, **how}
 
 
 Changes = Annotated[Keywords, OptionGroup(_changes)]

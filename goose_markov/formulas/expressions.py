@@ -5,8 +5,9 @@ SymPy prints an integer with `str`, which the interpreter refuses past 4,300 dig
 
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import singledispatch
 from typing import Any, NamedTuple
 
 import sympy
@@ -22,10 +23,11 @@ Expr = Any
 
 class Monomial(NamedTuple):
     coefficient: Expr
-    """A rational number, or an infinity."""
+    """A rational number, an infinity, or a Quantity."""
     powers: Mapping[str, int]
 
 
+@singledispatch
 def terms(quotient: Expr) -> tuple[list[Monomial], list[Monomial]]:
     """The terms of the numerator and of the denominator, in rising degree. A polynomial has the denominator 1."""
     factors = sympy.Mul.make_args(quotient)
@@ -40,6 +42,10 @@ def _terms(polynomial: Expr) -> list[Monomial]:
         coefficient, symbols = part.as_coeff_mul(rational=False)
         powers = [symbol.as_base_exp() for symbol in symbols]
         found.append(Monomial(coefficient, dict(sorted(((base.name, int(n)) for base, n in powers), key=_by_name))))
+    return in_rising_degree(found)
+
+
+def in_rising_degree(found: Iterable[Monomial]) -> list[Monomial]:
     return sorted(found, key=lambda term: (sum(term.powers.values()), [*map(_by_name, term.powers.items())]))
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
+from goose_markov.analysis.analyze import MethodChoice, check_request
 from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.formulas.die import die_form
+from goose_markov.formulas.inexact_stakes import inexact_stakes
 from goose_markov.formulas.length import length_distributions
 from goose_markov.formulas.results import Formulas
 from goose_markov.formulas.stakes import stake_forms
@@ -13,13 +15,13 @@ from goose_markov.rules.loading.loader import RulesLike, load
 from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.position import StartLike, require_in_play, seat_table, seats
-from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.runtime.monitor import SILENT, Monitor, Stage
+from goose_markov.solvers.interface import Goal
 from goose_markov.support.text import plural, shorten, suggest
 
 Part = Literal["stakes", "length", "die"]
 
 _REMEDIES = {
-    "stakes": "Use fewer players, or analyze for the stakes as numbers.",
     "length": "Use a shorter board, or distributions for the probabilities as numbers.",
     "die": "It suits a board of about 12 squares and one die. sweep can compare given dice on any board.",
 }
@@ -31,29 +33,42 @@ def formula(
     *,
     parts: Part | Iterable[Part] | None = None,
     start: StartLike | None = None,
+    method: MethodChoice = "auto",
+    tolerance: float = 1e-9,
+    games: int | None = None,
+    seed: int | None = None,
     monitor: Monitor = SILENT,
 ) -> Formulas:
-    """Closed forms, as SymPy expressions with exact coefficients.
+    """Closed forms, as SymPy expressions with exact coefficients, or for the stakes of a large table with errors.
 
     stakes: each seat's outflow, net gain and fair side payment, as linear forms in the ante and the fines.
     length: the generating function of one player's number of turns, with its mean and variance.
     die: one player's mean number of turns, as a function of the probabilities of the die's faces.
 
-    `players`, 2 by default, is the table for the stakes; giving it asks for them. Without `parts`, any other part
-    that does not apply or is too large is left out, and `omitted` says why. One that is asked for raises instead.
+    `players`, 2 by default, is the table for the stakes. Giving it asks for them, even if they cannot be exact.
+    Without `parts`, a part that does not apply or is too large is left out, and `omitted` says why. One of `parts`
+    raises instead, as the stakes do under a given `method`.
     `start` is a position as in `analyze`. Length and die need one of a single player.
+    `method`, `tolerance`, `games` and `seed` are for the stakes, and as in `analyze`. Here "auto" is exact for a small
+    table, numeric where that takes up to about a minute, and guided games beyond.
     """
+    check_request(method, tolerance=tolerance, games=games, seed=seed)
     loaded = load(rules, monitor=monitor)
     table, entries = seats(players, start)
     if entries:
         require_in_play(seat_table(loaded, table, entries)[0])
     wanted = get_args(Part) if parts is None else _checked(parts, players)
+    if "stakes" not in wanted and (method not in ("auto", "exact") or games is not None or seed is not None):
+        raise GooseError("length and die are always exact. Leave out method, games and seed, or ask for stakes.")
     program = lower(loaded)
+    asks_for_stakes = method != "auto" or any(each is not None for each in (parts, players, games, seed))
+    asks_for_stakes |= len(entries or ()) > 1
+    goal = Goal(float(tolerance), method=method if asks_for_stakes else "exact", games=games, seed=seed)
     found: dict[str, Any] = {}
     omitted = {}
     for part in wanted:
-        required = parts is not None or (part == "stakes" and (players is not None or len(entries or ()) > 1))
-        if part == "stakes" and not required and not (program.ante or program.payments):
+        required = parts is not None or (part == "stakes" and method != "auto")
+        if part == "stakes" and not (asks_for_stakes or program.ante or program.payments):
             omitted[part] = "The ruleset has no ante and no fines. Ask for this part to have the forms in an ante."
             continue
         if part != "stakes" and entries and table > 1:
@@ -62,17 +77,20 @@ def formula(
                 raise GooseError(f"{loaded.name}: no formula for the part '{part}'. {omitted[part]}")
             continue
         try:
-            found |= _work_out(part, seat_table(loaded, table if part == "stakes" else 1, entries)[0], monitor)
+            found |= _work_out(part, seat_table(loaded, table if part == "stakes" else 1, entries)[0], goal, monitor)
         except GooseError as reason:
-            subject = f"The table of {plural(table, 'player')}" if part == "stakes" else "The game for one"
             verdict = "is too large" if isinstance(reason, TooLargeError) else "has no such formula"
-            omitted[part] = f"{subject} {verdict}: {reason}. {_REMEDIES[part]}"
+            omitted[part] = (
+                str(reason) if part == "stakes" else f"The game for one {verdict}: {reason}. {_REMEDIES[part]}"
+            )
             if required:
                 raise type(reason)(f"{loaded.name}: no formula for the part '{part}'. {omitted[part]}") from None
     if not found:
         reasons = "".join(f"\n  {part}: {reason}" for part, reason in omitted.items())
         raise TooLargeError(f"{loaded.name}: no part of formula can be worked out.{reasons}")
-    return Formulas(**provenance(loaded), **found, players=table, start=entries, omitted=omitted)
+    result = Formulas(**provenance(loaded), **found, players=table, start=entries, omitted=omitted)
+    monitor.warn(*result.warnings)
+    return result
 
 
 def _checked(parts: object, players: int | None) -> tuple[str, ...]:
@@ -85,10 +103,24 @@ def _checked(parts: object, players: int | None) -> tuple[str, ...]:
     return tuple(part for part in get_args(Part) if part in names)
 
 
-def _work_out(part: str, board: Board, monitor: Monitor) -> dict[str, Any]:
+def _work_out(part: str, board: Board, goal: Goal, monitor: Monitor) -> dict[str, Any]:
     with monitor.stage(f"Working out the part '{part}'") as stage:
         if part == "stakes":
-            return {"stakes": stake_forms(board, stage)}
+            return _stakes(board, goal, stage)
         if part == "die":
             return {"die": die_form(board)}
         return dict(zip(("length", "length_given_win"), length_distributions(board), strict=True))
+
+
+def _stakes(board: Board, goal: Goal, stage: Stage) -> dict[str, Any]:
+    """Raises TooLargeError with a whole message."""
+    if goal.method in ("auto", "exact"):
+        try:
+            return {"stakes": stake_forms(board, stage)}
+        except TooLargeError as reason:
+            if goal.method == "exact":
+                raise TooLargeError(
+                    f"The table of {plural(board.players, 'player')} is too large for fractions: {reason}. "
+                    "Use fewer players, or --part stakes --method auto for coefficients with errors."
+                ) from None
+    return inexact_stakes(board, goal, stage)

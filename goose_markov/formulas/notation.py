@@ -1,30 +1,35 @@
-"""Formulas as text and as LaTeX, exactly or with long coefficients as decimals."""
+"""Formulas as text and as LaTeX: exactly, with long coefficients as decimals, or with the error of each."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Context, Decimal
+from fractions import Fraction
 
 import sympy
 
 from goose_markov.formulas.expressions import Expr, Monomial, safe_to_print, terms
+from goose_markov.results.quantity import Quantity
+from goose_markov.support.numbers import decimal_text, places_for, rounded_with_margin
 
 DIGITS = 12
 """Significant digits of a coefficient that is shown as a decimal."""
+_PLACES_OF_A_BOUND = 6
+"""The decimals that people are shown of a bounded coefficient. Any other with an error has up to `DIGITS`."""
 _SHORT = 10**8
 _LATEX_LINE = 70
 
 
 def _is_short(value: Expr) -> bool:
-    return not value.is_Rational or max(abs(value.p), value.q) < _SHORT
+    return isinstance(value, Quantity) or not value.is_Rational or max(abs(value.p), value.q) < _SHORT
 
 
 def is_rounded(formula: Expr) -> bool:
-    """Whether any coefficient is shown as a decimal."""
+    """Whether any exact coefficient is shown as a decimal."""
     return not all(_is_short(term.coefficient) for side in terms(formula) for term in side)
 
 
 def text(formula: Expr, *, exact: bool = False) -> str:
-    """The formula in the notation of Python and SymPy."""
+    """The formula in the notation of Python. With `exact` SymPy can read it, and so it shows no errors."""
     top, bottom = (" ".join(_signed(side, lambda term: _text_term(term, exact))) for side in terms(formula))
     return top if bottom == "1" else f"({top}) / ({bottom})"
 
@@ -54,16 +59,33 @@ def _decimal(value: Expr) -> str:
     return f"{Context(prec=DIGITS).divide(Decimal(value.p), Decimal(value.q)):g}"
 
 
+def with_margin(quantity: Quantity, between: str = " ± ") -> str:
+    return between.join(_decimals(quantity, _PLACES_OF_A_BOUND if quantity.kind == "bound" else DIGITS))
+
+
+def _decimals(quantity: Quantity, most: int) -> list[str]:
+    """The value and its margin, to the error's second digit."""
+    places = places_for(quantity.error, most)
+    shown = rounded_with_margin(Fraction(quantity.value), Fraction(quantity.error), places)
+    return [decimal_text(each, places) for each in shown]
+
+
 def _text_term(term: Monomial, exact: bool) -> str:
     value = term.coefficient
-    size = str(safe_to_print(value)) if exact or _is_short(value) else _decimal(value)
+    if isinstance(value, Quantity):
+        size = _decimals(value, DIGITS)[0] if exact else f"({with_margin(value)})"
+    else:
+        size = str(safe_to_print(value)) if exact or _is_short(value) else _decimal(value)
     factors = [name if power == 1 else f"{name}**{power}" for name, power in term.powers.items()]
     return "*".join(factors if value == 1 and factors else [size, *factors])
 
 
 def _latex_term(term: Monomial) -> str:
     value = term.coefficient
-    size = sympy.latex(value) if _is_short(value) else re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", _decimal(value))
+    if isinstance(value, Quantity):
+        size = "(" + with_margin(value, r" \pm ") + ")"
+    else:
+        size = sympy.latex(value) if _is_short(value) else re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", _decimal(value))
     factors = [_latex_power(name, power) for name, power in term.powers.items()]
     return r"\,".join(factors if value == 1 and factors else [size, *factors])
 

@@ -1,4 +1,4 @@
-"""The result of `formula`. Every formula is a SymPy expression with exact coefficients."""
+"""The result of `formula`. A formula is a SymPy expression if its coefficients are exact, and else a `LinearForm`."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -7,13 +7,14 @@ from typing import Any
 
 from goose_markov.formulas import notation
 from goose_markov.formulas.expressions import Expr, terms
-from goose_markov.results.analysis import FORMAT, plain
+from goose_markov.results.analysis import FORMAT, Method, plain
 from goose_markov.results.provenance import Provenance
-from goose_markov.results.quantity import exactly, infinite
+from goose_markov.results.quantity import Quantity, exactly, infinite
 from goose_markov.support.display import Displayed, Recorded
-from goose_markov.support.text import one_line
+from goose_markov.support.text import one_line, plural
 
 _GIVEN_WIN = r" \mid \mathrm{win}"
+EQUAL_NETS_ARE_LOSSES = "Pots are lost in deadlock, so equal nets are still losses"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class StakeForms:
     unclaimed: Expr
     received: tuple[Expr, ...]
     """What each seat gets during play. A net gain or a pot that would be infinity less infinity is None."""
+    equal_net: Expr | None
+    """What each seat gains after the side payments. It is a loss where pots go unclaimed."""
+
+    def at_own_amounts(self, form: Expr) -> Quantity:
+        """The value of a form at the ruleset's own amounts."""
+        return _as_quantity(form.subs(self.amounts))
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,33 @@ class Formulas(Provenance, Recorded, Displayed):
     die: DieForm | None = None
     omitted: Mapping[str, str]
     """The reason for each part that was left out."""
+    method: Method = "exact"
+    """How the coefficients of the stakes were found. This and the next four are as in an analysis."""
+    solver: str | None = None
+    tolerance: float | None = None
+    games: int | None = None
+    seed: int | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def accuracy(self) -> str:
+        """A sentence on the errors of the stakes. It is empty if they have none."""
+        if self.method == "simulation":
+            games = plural(self.games or 0, "guided game" if self.solver == "guided" else "game")
+            return f"The coefficients are estimated from {games}, seed {self.seed}. Each margin is a 99% interval."
+        return "" if self.method == "exact" else "The coefficients are calculated. Each margin is a proven bound."
+
+    @property
+    def equal_loss(self) -> Quantity | None:
+        """What each of several seats still loses after the side payments, at the ruleset's own amounts.
+
+        It is None unless pots are known to be lost in deadlock.
+        """
+        stakes = self.stakes
+        if not stakes or stakes.equal_net is None or self.players == 1:
+            return None
+        loss = -stakes.at_own_amounts(stakes.equal_net)
+        return loss if stakes.at_own_amounts(stakes.unclaimed).low > 0 and loss.low > 0 else None
 
     def to_dict(self) -> dict[str, Any]:
         return {"format": FORMAT, **{name: _plain(value) for name, value in vars(self).items()}}
@@ -77,6 +111,7 @@ class Formulas(Provenance, Recorded, Displayed):
         lines = [f"% {one_line(self.title)}", *(f"% Left out: {n}. {one_line(why)}" for n, why in self.omitted.items())]
         lines += [f"% From squares {','.join(self.start)}"] if self.start else []
         lines += [f"% Gap, a rule of the source that is left out: {one_line(gap)}" for gap in self.gaps]
+        lines += [f"% Warning: {one_line(warning)}" for warning in self.warnings]
         for comment, formulas in self._latex_parts():
             rows = (row for name, formula in formulas.items() for row in notation.latex_lines(name, formula))
             lines += [f"% {comment}", r"\begin{align*}", " \\\\\n".join(rows), r"\end{align*}"]
@@ -88,7 +123,10 @@ class Formulas(Provenance, Recorded, Displayed):
             rows |= {"won": stakes.won, "net": stakes.net, "side": stakes.side_payments or ()}
             named = {rf"\mathrm{{{n}}}_{{{seat}}}": f for n, forms in rows.items() for seat, f in enumerate(forms, 1)}
             named |= {r"\mathrm{pot}": stakes.pot, r"\mathrm{unclaimed}": stakes.unclaimed}
-            yield f"Mean stakes at a table of {self.players}", {n: f for n, f in named.items() if f is not None}
+            comment = f"Mean stakes at a table of {self.players}" + (self.accuracy and f". {self.accuracy}")
+            yield comment, {name: form for name, form in named.items() if form is not None}
+            if self.equal_loss is not None:
+                yield EQUAL_NETS_ARE_LOSSES, {r"\mathrm{equal\_net}": stakes.equal_net}
         if self.length:
             yield "The turns T of a game for one", _latex_distribution(self.length, "")
         if self.length_given_win and self.length_given_win != self.length:
@@ -117,8 +155,14 @@ def _plain(value: Any) -> Any:
     return plain(value)
 
 
+def _as_quantity(value: Expr) -> Quantity:
+    if isinstance(value, Quantity):
+        return value
+    return exactly(Fraction(value.p, value.q)) if value.is_Rational else infinite(1 if value > 0 else -1)
+
+
 def _quantity(value: Expr) -> dict[str, Any]:
-    return (exactly(Fraction(value.p, value.q)) if value.is_Rational else infinite(1 if value > 0 else -1)).to_dict()
+    return _as_quantity(value).to_dict()
 
 
 def _linear(formula: Expr) -> Any:

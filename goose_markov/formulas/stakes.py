@@ -1,6 +1,8 @@
-"""Stakes as linear forms. No amount affects play, so a fine's coefficient is how often it falls due."""
+"""Stakes as exact linear forms. No amount affects play, so a fine's coefficient is how often it falls due."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any
 
 import sympy
 
@@ -18,10 +20,21 @@ from goose_markov.solvers.interface import SeatedGame
 from goose_markov.support.arrays import Ints
 
 
+def amounts_of(board: Board) -> dict[str, Fraction]:
+    """By key: the ante, and then each amount that play can bring."""
+    return {"ante": board.program.ante} | {pay.key: pay.amount for pay in board.program.payments}
+
+
+def symbol_fields(amounts: Mapping[str, Fraction]) -> dict[str, Any]:
+    """The fields of `StakeForms` that say what each symbol stands for."""
+    keys = {sympy.Symbol(symbol_name(key)): key for key in amounts}
+    return {"keys": keys, "amounts": {each: safe_to_print(sympy.Rational(amounts[key])) for each, key in keys.items()}}
+
+
 def stake_forms(board: Board, monitor: Monitor) -> StakeForms:
     """The stakes as linear forms. Raises TooLargeError, with a clause that gives the reason."""
-    amounts = {"ante": board.program.ante} | {pay.key: pay.amount for pay in board.program.payments}
-    symbols = {key: sympy.Symbol(symbol_name(key)) for key in amounts}
+    fields = symbol_fields(amounts_of(board))
+    symbols = {key: symbol for symbol, key in fields["keys"].items()}
     try:
         solution = ExplicitSolver(SeatedGame(board)).solution(Fraction(0), monitor, MAX_EXACT_STATES)
         paid, received, (*won, unclaimed) = _flows(solution, symbols)
@@ -31,13 +44,13 @@ def stake_forms(board: Board, monitor: Monitor) -> StakeForms:
     is_finite = not sympy.Tuple(*net).has(sympy.oo, -sympy.oo, sympy.nan)
     fair = sympy.Add(*net) / board.players
     return StakeForms(
-        keys={symbol: key for key, symbol in symbols.items()},
-        amounts={symbols[key]: safe_to_print(sympy.Rational(amount)) for key, amount in amounts.items()},
+        **fields,
         paid=tuple(map(safe_to_print, paid)),
         received=tuple(map(safe_to_print, received)),
         won=tuple(map(safe_to_print, won)),
         net=tuple(map(_if_defined, net)),
         side_payments=tuple(safe_to_print(fair - gain) for gain in net) if is_finite else None,
+        equal_net=safe_to_print(fair) if is_finite else None,
         pot=_if_defined(sympy.Add(*paid) - sympy.Add(*received)),
         unclaimed=safe_to_print(unclaimed),
     )

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from goose_markov.results.quantity import Quantity, as_ball, is_zero
-from goose_markov.support.numbers import decimal_text, fraction_text, integer_text
+from goose_markov.support.numbers import decimal_text, fraction_text, integer_text, places_for, rounded_with_margin
 
 SHORT_FRACTION = 40
 """The most characters of a fraction that is shown whole."""
@@ -50,9 +50,9 @@ def with_one_margin(quantities: Sequence[Quantity | None], places: int, *, signe
     cells = [figure(quantity, places, signed=signed) for quantity in quantities]
     if not estimates:
         return cells, ""
-    places, margin = _places_for(max(q.error for q in estimates.values()), places), Fraction(0)
+    places, margin = places_for(max(q.error for q in estimates.values()), places), Fraction(0)
     for at, quantity in estimates.items():
-        shown, own = _rounded_with_margin(Fraction(quantity.value), Fraction(quantity.error), places)
+        shown, own = rounded_with_margin(Fraction(quantity.value), Fraction(quantity.error), places)
         cells[at] = "+" * (signed and shown > 0) + decimal_text(shown, places) + _CUT_OFF * quantity.censored
         margin = max(margin, own)
     return cells, decimal_text(margin, places)
@@ -127,18 +127,9 @@ def _report_places(quantity: Quantity, places: int) -> int:
 
 def _with_error(value: Fraction, error: Fraction, places: int, unit: str) -> str:
     """`value ± error`, with two digits of the error, rounded up so that it also covers the rounding of the value."""
-    places = _places_for(error, places)
-    shown, margin = _rounded_with_margin(value, error, places)
+    places = places_for(error, places)
+    shown, margin = rounded_with_margin(value, error, places)
     return f"{decimal_text(shown, places)}{unit} ± {decimal_text(margin, places)}{unit}"
-
-
-def _places_for(error: Fraction | float, most: int) -> int:
-    return max(0, min(most, 1 - math.floor(math.log10(error)))) if error else most
-
-
-def _rounded_with_margin(value: Fraction, error: Fraction, places: int) -> tuple[Fraction, Fraction]:
-    shown = Fraction(round(value * 10**places), 10**places)
-    return shown, Fraction(math.ceil((error + abs(shown - value)) * 10**places), 10**places)
 
 
 def _large(value: Fraction, error: Fraction) -> str:

@@ -67,6 +67,17 @@ def decimal_text(number: Fraction, places: int) -> str:
     return ("-" if scaled < 0 else "") + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
 
 
+def places_for(error: Fraction | float, most: int) -> int:
+    """The decimals that show two digits of an error."""
+    return max(0, min(most, 1 - math.floor(math.log10(error)))) if error else most
+
+
+def rounded_with_margin(value: Fraction, error: Fraction, places: int) -> tuple[Fraction, Fraction]:
+    """The value to so many decimals, and the error rounded up so that it also covers that rounding."""
+    shown = Fraction(round(value * 10**places), 10**places)
+    return shown, Fraction(math.ceil((error + abs(shown - value)) * 10**places), 10**places)
+
+
 def float_above(numerator: int, denominator: int) -> float:
     """The least float that is not below a fraction."""
     nearest = numerator / denominator

@@ -243,7 +243,9 @@ def test_what_is_left_out_is_named(kings):
     ("arguments", "status", "message"),
     [
         (["--part", "die"], 3, "squares to throw from"),
-        (["--players", "4"], 3, "Use fewer players"),
+        (["--players", "4", "--method", "exact"], 3, "Use fewer players"),
+        (["--part", "length", "--games", "9"], 2, "always exact"),
+        (["--method", "numeric", "--seed", "9"], 2, "plays none"),
         (["--set", "goal=5000", "--part", "length"], 3, "shorter board"),
         (["--set", "goal=5000"], 3, "no part"),
         (["--part", "die", "--set", "dice=[6,4]"], 2, "not all alike"),

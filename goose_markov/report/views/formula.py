@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from goose_markov.formulas import notation
 from goose_markov.formulas.expressions import Expr, terms
-from goose_markov.formulas.results import DieForm, Formulas, LengthDistribution, StakeForms
+from goose_markov.formulas.results import EQUAL_NETS_ARE_LOSSES, DieForm, Formulas, LengthDistribution, StakeForms
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
+from goose_markov.report.numbers import figure
 from goose_markov.report.views.provenance import from_position, in_force
 from goose_markov.support.text import listing, plural
 
@@ -15,13 +16,14 @@ _MOST_TERMS = 400
 
 def blocks(result: Formulas) -> Iterator[PlainBlock]:
     yield Heading(f"{result.title or result.ruleset}: closed forms{from_position(result.start)}", 1)
-    yield Paragraph(
-        f"≈ marks a formula whose long coefficients are rounded here to {notation.DIGITS} digits. "
-        "They are exact in --json and in the library."
-    )
+    if result.method == "exact" or result.length or result.die:
+        yield Paragraph(
+            f"≈ marks a formula whose long coefficients are rounded here to {notation.DIGITS} digits. "
+            "They are exact in --json and in the library."
+        )
     yield from in_force(result)
     if result.stakes:
-        yield from _stakes(result.stakes, result.players)
+        yield from _stakes(result.stakes, result)
     if result.length:
         yield from _length(result.length, result.length_given_win)
     if result.die:
@@ -36,20 +38,28 @@ def _equations(formulas: Mapping[str, Expr]) -> Bullets:
     )
 
 
-def _stakes(stakes: StakeForms, players: int) -> Iterator[PlainBlock]:
+def _stakes(stakes: StakeForms, result: Formulas) -> Iterator[PlainBlock]:
     def by_seat(name: str, forms: tuple[Expr | None, ...]) -> dict[str, Expr]:
         """A net gain that is infinity less infinity has no form."""
         return {f"{name}_{seat}": form for seat, form in enumerate(forms, 1) if form is not None}
 
-    yield Heading(f"Mean stakes with {plural(players, 'player')}")
+    yield Heading(f"Mean stakes with {plural(result.players, 'player')}")
+    if result.accuracy:
+        yield Paragraph(result.accuracy)
     rows = [[symbol.name, key, str(stakes.amounts[symbol])] for symbol, key in stakes.keys.items()]
     yield Table(["Symbol", "Key", "In this ruleset"], rows, "llr")
     yield _equations(by_seat("paid", stakes.paid) | by_seat("net", stakes.net))
     if stakes.side_payments is None:
         yield Paragraph("Endless play makes a net gain infinite, so no side payments can make the gains equal.")
-    elif players > 1:
+    elif result.players > 1:
         yield Paragraph("Side payments that make the net gains equal. A seat receives its amount; they add up to 0.")
         yield _equations(by_seat("side", stakes.side_payments))
+    if (loss := result.equal_loss) is not None:
+        yield Paragraph(
+            f"{EQUAL_NETS_ARE_LOSSES}. After the side payments, each seat loses {figure(loss)} a game at this "
+            "ruleset's amounts, and in general it gains:"
+        )
+        yield _equations({"equal_net": stakes.equal_net})
 
 
 def _length(length: LengthDistribution, given_win: LengthDistribution | None) -> Iterator[PlainBlock]:

@@ -98,8 +98,7 @@ class Ledger:
                 for pay in rule.payments:
                     (between if _between_players(pay) else own).setdefault(at, []).append(number[pay.key])
         of_outcome, movers = _padded(own, len(outcomes), 1), _padded(between, len(outcomes), 0)
-        with_each = movers[:, :, None] + (movers != NO_ENTRY)[:, :, None] * np.arange(2)  # the other's entry is next
-        return cls(entries, of_outcome, with_each, of_meeting)
+        return cls(entries, of_outcome, _with_other_side(movers), of_meeting)
 
     def counting(self, outcomes: Sequence[Outcome], triggers: Collection[Trigger]) -> "Ledger":
         """The same ledger with further entries, which count the occasions of these triggers."""
@@ -119,13 +118,31 @@ class Ledger:
         number, rows = _first_entries(self.entries), {}
         for at, (outcome, own) in enumerate(zip(outcomes, self.of_outcome.tolist(), strict=True)):
             counted = [entry for entry in own if entry != NO_ENTRY and self.entries[entry].side == "counts"]
-            rows[at] = [number[pay.key] for pay in outcome.payments] + counted
+            rows[at] = [number[pay.key] for pay in outcome.payments if pay.key in number] + counted
         return _padded(rows, len(rows), 1)
 
     @property
     def has_receipts(self) -> bool:
         """Whether a player can get anything during play."""
         return any(entry.side == "receives" for entry in self.entries)
+
+    def only(self, key: str) -> "Ledger":
+        """The ledger of this key's payment alone, with an amount of 1."""
+        kept = [at for at, entry in enumerate(self.entries) if entry.key == key]
+        number = np.full(len(self.entries) + 1, NO_ENTRY)  # by old position; the last is for NO_ENTRY
+        number[kept] = range(len(kept))
+
+        def closed_up(table: Ints, least_width: int) -> Ints:
+            rows = number[table]
+            width = max(least_width, int((rows != NO_ENTRY).sum(axis=1).max(initial=0)))
+            return np.ascontiguousarray(-np.sort(-rows, axis=1)[:, :width])  # NO_ENTRY is the lowest number
+
+        return Ledger(
+            tuple(replace(self.entries[at], amount=Fraction(1)) for at in kept),
+            closed_up(self.of_outcome, 1),
+            _with_other_side(closed_up(self.with_each[:, :, 0], 0)),
+            number[self.of_meeting],
+        )
 
     @property
     def most_entries(self) -> int:
@@ -159,6 +176,11 @@ def _entries(pay: Pay) -> list[Entry]:
         return [Entry(pay.key, pay.cause, pay.amount, side, -1 if pay.payer == "pot" else 1)]
     sides: tuple[Side, Side] = ("pays", "receives") if pay.payer == "mover" else ("receives", "pays")
     return [Entry(pay.key, pay.cause, pay.amount, side, 0) for side in sides]
+
+
+def _with_other_side(movers: Ints) -> Ints:
+    """Pair each of the mover's entries with that of the other player, which is the next."""
+    return np.asarray(movers[:, :, None] + (movers != NO_ENTRY)[:, :, None] * np.arange(2))
 
 
 def _padded(rows: Mapping[int, list[int]], height: int, least_width: int) -> Ints:
