@@ -60,11 +60,11 @@ def test_bounded_forms_give_the_stakes_of_other_amounts(seed):
         assert overlap(found, truth) and found.error < 1e-6
 
 
-@pytest.mark.parametrize("meeting", ["swap", "share"], ids=["matrix-free", "independent"])
-def test_a_table_too_large_to_list_is_bounded(meeting):
+@pytest.mark.parametrize(("meeting", "players"), [("swap", 3), ("share", 7)], ids=["matrix-free", "independent"])
+def test_a_table_too_large_to_list_is_bounded(meeting, players):
     squares = {"3": {"pay": 2}, "8": {"pay_each": 1}, "9": {"take": 1}}
     board = WELLS | {"goal": 30, "meeting": {"rule": meeting, "other_pays": 1}, "squares": squares}
-    for found, truth in at_other_amounts(board, 3, 1):
+    for found, truth in at_other_amounts(board, players, 1):
         assert overlap(found, truth) and found.error < 1e-5 and (found.kind == "bound" or not found.value)
 
 
