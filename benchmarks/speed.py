@@ -90,7 +90,7 @@ class Run:
     output: str
 
 
-def run(command: list[str], folder: Path, repeats: int = 1, checkout: Path = ROOT) -> Run:
+def run(command: list[str], folder: Path, repeats: int = 1, checkout: Path = ROOT, may_warn: bool = False) -> Run:
     """The median time of a process and its largest memory, which for a pool of workers is that of the largest."""
     runs, environment = [], os.environ | {"PYTHONPATH": str(checkout)}
     for _ in range(repeats):
@@ -101,7 +101,7 @@ def run(command: list[str], folder: Path, repeats: int = 1, checkout: Path = ROO
             seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
             out.seek(0), err.seek(0)
             messages = err.read()
-            if process.returncode or "warning:" in messages:
+            if process.returncode or ("warning:" in messages and not may_warn):
                 raise Failed(f"{' '.join(command)} failed:\n{messages}")
             runs.append(Run(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), out.read()))
     return Run(statistics.median(r.seconds for r in runs), max(r.megabytes for r in runs), runs[-1].output)

@@ -23,7 +23,12 @@ MOST_GAMES, _FEWEST_GAMES, _SEATS = 2_500, 300, 9_000
 """The fit plays as many games as have so many seats, within these limits."""
 GAMES_FOR_ONE = 4
 """Nor does it play more than one game for so many that are counted."""
-_RIDGE = 1.0
+_RIDGE = 0.3
+"""A ridge of 1 would count as one more throw in which a feature changed by 1 to no effect.
+
+It is not scaled to the features. One that was tiny in all games of the fit would then get a huge coefficient, and the
+rare game in which it is not tiny would be a trap of the guide's own making.
+"""
 
 
 @dataclass(frozen=True)
@@ -89,9 +94,7 @@ def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: in
     plain -= plain.mean(axis=0)
     plain, targets = plain.reshape(rows, -1), measures.reshape(rows, -1)
     gram = plain.T @ plain
-    # Each horizon has a scale of its own, which is that of its luck in single places.
-    scale = np.diag(gram).reshape(columns, HORIZONS)[HORIZONS:-1].mean(axis=0) / rows
-    gram[np.diag_indices_from(gram)] += np.tile(_RIDGE * scale + 1e-12 * rows, columns)
+    gram[np.diag_indices_from(gram)] += _RIDGE
 
     coefficients = np.zeros((columns, 2 * HORIZONS, targets.shape[1]))
     coefficients[:, :HORIZONS] = np.linalg.solve(gram, plain.T @ targets).reshape(columns, HORIZONS, -1)
