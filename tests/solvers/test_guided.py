@@ -123,6 +123,11 @@ def test_a_game_in_progress_even_one_that_is_over(start):
     assert not far_off(guided("french-kings", start=start, games=5_000), gm.analyze("french-kings", start=start))
 
 
+def test_fines_past_the_range_of_small_floats():
+    rules = gm.load("french-kings", fine_scale="1e60")
+    assert not far_off(guided(rules, games=2_000), gm.analyze(rules))
+
+
 def test_a_hundred_players_are_surer_than_with_plain_games():
     found, plain = (gm.analyze("oca", 100, method=each, games=2_000, seed=1) for each in ("guided", "simulation"))
     assert max(odds.error for odds in found.win) < 0.6 * max(odds.error for odds in plain.win)

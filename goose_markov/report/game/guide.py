@@ -34,6 +34,6 @@ def packed_guide(board: Board, monitor: Monitor) -> dict[str, Any] | None:
     return {
         "steps": run.steps,
         "survival": with_means(guide.meter.survival),
-        "win": with_means(guide.meter.basis @ guide.of_seats[:, :HORIZONS, OfSeat.WIN]),
-        "deadlock": with_means(guide.meter.basis @ guide.of_table[:, :HORIZONS, OfTable.DEADLOCK]),
+        "win": with_means(guide.meter.basis.by_place(guide.of_seats[:, :HORIZONS, OfSeat.WIN])),
+        "deadlock": with_means(guide.meter.basis.by_place(guide.of_table[:, :HORIZONS, OfTable.DEADLOCK])),
     }

@@ -19,7 +19,7 @@ from goose_markov.support.arrays import Floats
 
 _OTHER_SEED = 2**128
 """Added to a run's seed for the games of the fit."""
-MOST_GAMES, _FEWEST_GAMES, _SEATS = 2_500, 300, 9_000
+MOST_GAMES, _FEWEST_GAMES, _SEATS = 2_500, 200, 9_000
 """The fit plays as many games as have so many seats, within these limits."""
 GAMES_FOR_ONE = 4
 """Nor does it play more than one game for so many that are counted."""
@@ -33,7 +33,7 @@ rare game in which it is not tiny would be a trap of the guide's own making.
 
 @dataclass(frozen=True)
 class Guide:
-    """The coefficients have the shape (columns of `meter.basis`, 2 × HORIZONS, measures)."""
+    """The coefficients have the shape (functions of the `Basis`, 2 × HORIZONS, measures)."""
 
     meter: LuckMeter
     of_seats: Floats
@@ -76,7 +76,7 @@ def _lesson(meter: LuckMeter, batch: Batch) -> tuple[Floats, Floats, Floats, Flo
     measured, (in_payments, features) = meter.measured(batch), meter.luck(batch)
     of_seats, of_table = measured.of_seats - in_payments.of_seats, measured.of_table - in_payments.of_table
     return (
-        (features - features.mean(axis=1, keepdims=True)).astype(np.float32),
+        features - features.mean(axis=1, keepdims=True),
         of_seats - of_seats.mean(axis=1, keepdims=True),
         features.sum(axis=1, keepdims=True),
         of_table[:, None],
@@ -90,9 +90,8 @@ def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: in
     """
     games, seats, columns, _ = features.shape
     rows = games * seats
-    plain = features[..., :HORIZONS].astype(np.float64)
-    plain -= plain.mean(axis=0)
-    plain, targets = plain.reshape(rows, -1), measures.reshape(rows, -1)
+    plain = (features[..., :HORIZONS] - features[..., :HORIZONS].mean(axis=0)).reshape(rows, -1)
+    targets = measures.reshape(rows, -1)
     gram = plain.T @ plain
     gram[np.diag_indices_from(gram)] += _RIDGE
 
@@ -100,8 +99,6 @@ def _coefficients(features: Floats, measures: Floats, ending: int, pot_taken: in
     coefficients[:, :HORIZONS] = np.linalg.solve(gram, plain.T @ targets).reshape(columns, HORIZONS, -1)
     coefficients[:, HORIZONS:, pot_taken] = coefficients[:, :HORIZONS, ending]
     coefficients[:, :HORIZONS, pot_taken] = 0
-    left = targets[:, pot_taken] - features.reshape(rows, -1) @ coefficients[..., pot_taken].ravel().astype(
-        features.dtype
-    )
+    left = targets[:, pot_taken] - features.reshape(rows, -1) @ coefficients[..., pot_taken].ravel()
     coefficients[:, :HORIZONS, pot_taken] = np.linalg.solve(gram, plain.T @ left).reshape(columns, HORIZONS)
     return coefficients

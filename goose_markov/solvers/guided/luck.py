@@ -61,7 +61,7 @@ class Luck(NamedTuple):
     in_payments: Measured
     """What was paid and received in each throw, less its mean. The other measures are 0."""
     in_features: Floats
-    """(blocks, seats, columns of `LuckMeter.basis`, 2 × HORIZONS). The later lanes are multiplied by the pot."""
+    """(blocks, seats, functions of the `Basis`, 2 × HORIZONS). The later lanes are multiplied by the pot."""
 
 
 class LuckMeter:
@@ -71,11 +71,10 @@ class LuckMeter:
         board = run.board
         self.first_pot = float(board.program.ante * board.players + (run.position.pot or 0))
         self.survival = survival_model(board, run.steps / board.players)
-        self.basis = _basis(board, self.survival)
-        """(places + 1, columns): the functions of a seat's own place for which coefficients are fitted."""
+        self.basis = Basis(self.survival)
         self._payments = _Payments(board)
         self._tables = guide_tables(board, self.survival, self._payments.bill, self.first_pot)
-        floats = board.players * (len(self.basis) * 4 * HORIZONS + self._payments.events)
+        floats = board.players * (len(self.survival) * 4 * HORIZONS + self._payments.events)
         self.most_blocks = max(_BATCH_FLOATS // floats, 1)
         """How many blocks suit a batch, so that their sums stay in the processor's cache."""
 
@@ -84,11 +83,11 @@ class LuckMeter:
 
         assert batch.log, "only an observer's batch can be followed"
         blocks, players = math.ceil(batch.part.games / batch.part.block), len(self._tables.start)
-        by_place, origins = np.zeros((2, blocks, players, len(self.basis), 2 * HORIZONS))
+        by_place, origins = np.zeros((2, blocks, players, len(self.survival), 2 * HORIZONS))
         events = np.zeros((blocks, players, self._payments.events))
         room = *np.zeros((2, players + _PADDING), dtype=np.int64), np.zeros((players + _PADDING, 2 * HORIZONS))
         follow(self._tables, *batch.log, batch.part.block, by_place, origins, events, room)
-        return Luck(self._payments.luck(events), self.basis.T @ by_place)
+        return Luck(self._payments.luck(events), self.basis.by_function(by_place))
 
     def measured(self, batch: Batch) -> Measured:
         endings, starts = batch.endings, np.arange(0, batch.part.games, batch.part.block)
@@ -108,14 +107,30 @@ class LuckMeter:
         )
 
 
-def _basis(board: Board, survival: Floats) -> Floats:
-    """Each horizon's survival, the goal, and a 1 for each place or group of places."""
-    places = len(board.places)
-    cells = min(places, _MOST_CELLS)
-    by_cell = np.zeros((places + 1, cells + 1))
-    by_cell[np.arange(places), np.arange(places) * cells // places] = 1
-    by_cell[places, cells] = _SMOOTH
-    return np.hstack([_SMOOTH * survival, by_cell])
+class Basis:
+    """The functions of a seat's own place that get a coefficient. The goal counts as the last place.
+
+    The first few are smooth: each horizon's survival, and being on the goal. Each of the others is 1 on a *cell*, which
+    is one place or, on a long board, a few neighbours.
+    """
+
+    def __init__(self, survival: Floats) -> None:
+        places = len(survival) - 1
+        self._smooth = _SMOOTH * np.column_stack([survival, np.arange(places + 1) == places])
+        self._cell = np.arange(places) * min(places, _MOST_CELLS) // places
+        self._cell_starts = np.flatnonzero(np.diff(self._cell, prepend=-1))
+
+    def by_function(self, by_place: Floats) -> Floats:
+        """Sum (blocks, seats, places + 1, lanes) over the places, with each function as the weights."""
+        by_cell = by_place[:, :, :-1]
+        if len(self._cell_starts) < len(self._cell):
+            by_cell = np.add.reduceat(by_cell, self._cell_starts, axis=2)
+        return np.concatenate([self._smooth.T @ by_place, by_cell], axis=2)
+
+    def by_place(self, coefficients: Floats) -> Floats:
+        """The sum of the functions, for each column of coefficients."""
+        of_smooth, of_cells = np.split(coefficients, [self._smooth.shape[1]])
+        return np.asarray(self._smooth @ of_smooth + np.pad(of_cells[self._cell], ((0, 1), (0, 0))))
 
 
 class _Payments:
