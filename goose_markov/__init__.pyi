@@ -3,6 +3,7 @@
 from .analysis.analyze import analyze as analyze
 from .analysis.compile import compile as compile
 from .analysis.distributions import distributions as distributions
+from .analysis.feel import feel as feel
 from .chain.matrices import Chain as Chain
 from .checking.check import assert_consistent as assert_consistent
 from .checking.check import check as check
@@ -24,6 +25,7 @@ from .report.saving import save_game as save_game
 from .results.analysis import Analysis as Analysis
 from .results.differences import difference as difference
 from .results.distributions import Distributions as Distributions
+from .results.distributions import Feel as Feel
 from .results.quantity import Quantity as Quantity
 from .rules.language.model import Ruleset as Ruleset
 from .rules.loading.catalogue import rulesets as rulesets

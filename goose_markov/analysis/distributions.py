@@ -1,47 +1,49 @@
-"""`distributions`: the spread of length and stakes, how the game feels, and how often each square comes into play."""
+"""`distributions`: the spread of length and stakes, how the game feels, and how often each square comes into play.
 
-import math
+Each part is proven where that is quick, and else estimated. One run of games serves all the parts that need it.
+"""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
-import numpy as np
-
-from goose_markov.analysis.feel import feel_of, idle_share
+from goose_markov.analysis.analyze import MethodChoice, check_request
+from goose_markov.analysis.feel import feel_of
+from goose_markov.analysis.proven_spread import COUNTS_GOAL, ProvenSpread, counted, fixed_stakes, purse_from
 from goose_markov.chain.explore import most_states
-from goose_markov.chain.limits import MAX_SPARSE_STATES, is_small
-from goose_markov.errors import TooLargeError
-from goose_markov.linalg.ball import ZERO, Ball, Unsolved
-from goose_markov.linalg.rounding import ROUNDING, rounded_up
-from goose_markov.results.analysis import position_fields
-from goose_markov.results.distributions import Distribution, Distributions, Feel
+from goose_markov.chain.limits import is_small
+from goose_markov.errors import GooseError, TooLargeError
+from goose_markov.linalg.ball import Unsolved
+from goose_markov.results.analysis import Analysis, position_fields
+from goose_markov.results.distributions import Distribution, Distributions, Feel, Purse, PurseNeeded
 from goose_markov.results.provenance import provenance
-from goose_markov.results.quantity import Quantity, bounded, infinite
+from goose_markov.results.quantity import Quantity
+from goose_markov.rules.language.patch import as_toml
 from goose_markov.rules.language.program import Trigger
+from goose_markov.rules.language.values import amount
 from goose_markov.rules.loading.loader import RulesLike, load
-from goose_markov.rules.play.board import NONE, Board
+from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.position import Position, PotLike, StartLike, seat_game
-from goose_markov.rules.play.turn import is_stuck
 from goose_markov.rules.wording.describe import square_names
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.choice import CompiledBoard
-from goose_markov.solvers.distribution import MOST_VALUES, JointDistribution
-from goose_markov.solvers.interface import AUTO_SECONDS, DistributionGoal, Goal
+from goose_markov.solvers.distribution import MOST_VALUES
+from goose_markov.solvers.interface import AUTO_SECONDS, PLAYING_METHODS, DistributionGoal, Goal
 from goose_markov.solvers.minutes import check_turn_seconds, minutes
-from goose_markov.solvers.totals import Total, Totals
 from goose_markov.support.numbers import share, whole
-from goose_markov.support.text import plural
+from goose_markov.support.text import plural, shorten
 
 if TYPE_CHECKING:
-    from goose_markov.solvers.explicit.solution import Solution
+    from goose_markov.solvers.simulator.census import Census
 
-_SUM_ERROR = 1e-13
-"""The relative error of a sum over the endings of up to 800 seats, times a square, by R1 of `linalg/rounding.py`."""
-_ROOT_BITS = 128
-_CENSUS_GOAL = Goal(1e-7, seconds=AUTO_SECONDS, by_ending=False)
-_FEEL_TOLERANCE = 1e-9
-_SMALL_ERROR, _LARGE_ERROR = Fraction(1, 10**20), Fraction(1, 10**12)
-"""How closely the vectors behind a variance are solved, on a small chain and on a large one."""
+_TOLERANCE = 1e-9
+_MOST_STATES, _MOST_SECONDS = 2 * 10**8, 60.0
+"""The largest solve that `auto` begins. It takes in four players on a board of 80 squares, and not five on one of 40."""
+
+Part = TypeVar("Part")
 
 
 def distributions(
@@ -56,6 +58,10 @@ def distributions(
     max_turns: int = MOST_VALUES,
     stakes: bool | None = None,
     feel: bool | None = None,
+    purse: PotLike | None = None,
+    method: MethodChoice = "auto",
+    games: int | None = None,
+    seed: int | None = None,
     monitor: Monitor = SILENT,
 ) -> Distributions:
     """The length by turn and by round, the landings and waits by square, the stakes, and how the game feels.
@@ -63,171 +69,210 @@ def distributions(
     start, turn, pot, turn_seconds: as for `analyze`.
     tail: each list runs until the games that go further are rarer than this.
     max_turns: the last turn to list, however many games go further.
-    stakes: whether to include outflow and pot. By default they are included where that takes only seconds.
+    stakes: True proves outflow and pot even if that takes minutes, and False leaves them out. By default they are
+        proven where that takes only seconds, and else estimated.
     feel: likewise for the changes of the lead and the comebacks.
+    purse: what each player brings, the ante included. It adds the chance that this is not enough, and changes no play.
+    method: "auto" proves what is quick and estimates the rest. "numeric" plays no games, and leaves out what it cannot
+        prove. "simulation" estimates everything from `games` games, and "guided" takes the means from guided games.
+    seed: that of the games. The default is fixed, so that the same call gives the same figures.
     monitor: receives the progress.
 
-    Raises TooLargeError for a table that no numeric solver can take.
+    Raises TooLargeError if the method cannot give the lengths.
     """
+    if check_request(method, games=games, seed=seed) == "exact":
+        raise GooseError("method = exact: distributions are not given as fractions. Use numeric for proven bounds.")
     tail, max_turns = share("tail", tail), whole("max_turns", max_turns, 1, MOST_VALUES)
-    turn_seconds = check_turn_seconds(turn_seconds)
+    turn_seconds, in_hand = check_turn_seconds(turn_seconds), _checked_purse(purse)
     board, position = seat_game(load(rules, monitor=monitor), players, start, turn, pot)
-    compiled = CompiledBoard(board.counting(Trigger.LANDING, Trigger.MISSED_TURN), monitor)
-    compiled.long_games.refuse_unsolvable()
-    try:
-        return _distributions(compiled, position, turn_seconds, DistributionGoal(tail, max_turns), stakes, feel)
-    except (TooLargeError, Unsolved) as reason:
-        problem = f"the distributions of {board.rules.name} with {plural(board.players, 'player')} are out of reach"
-        remedy = "Leave out the stakes, use" if stakes else "Use"
-        raise TooLargeError(f"{problem}: {reason}. {remedy} fewer players, or play games with simulate.") from None
+    how = Goal(_TOLERANCE, method=method, games=games, seed=seed)
+    sources = _Sources(board, position, turn_seconds, how, DistributionGoal(tail, max_turns), monitor)
+    return sources.result(stakes, feel, in_hand)
 
 
 def landings(compiled: CompiledBoard) -> dict[int, Quantity]:
     """By square, the mean number of walks in a game that stop there, on a board that counts them."""
-    return _counted(compiled.totals(_CENSUS_GOAL)[0], Trigger.LANDING)
+    return counted(compiled.totals(replace(COUNTS_GOAL, seconds=AUTO_SECONDS))[0], Trigger.LANDING)
 
 
-def _feel(compiled: CompiledBoard, totals: Totals, wanted: bool | None) -> tuple[Feel, tuple[str, ...]]:
-    """The feel, and notes on what it lacks. Every solver gives `idle`, and only the explicit chain the rest."""
-    left_out = "Lead changes and comebacks are not computed"
-    notes: tuple[str, ...] = ()
-    if wanted or (wanted is None and is_small(compiled.board)):
+def _checked_purse(purse: PotLike | None) -> Fraction | None:
+    try:
+        return None if purse is None else amount(as_toml(purse))
+    except ValueError as reason:
+        raise GooseError(f"purse = {shorten(repr(purse))}: {reason}") from None
+
+
+class _Sources:
+    """The proofs and the games behind one result. Until `result`, seats are in their order of play."""
+
+    def __init__(
+        self,
+        board: Board,
+        position: Position,
+        turn_seconds: float | None,
+        how: Goal,
+        goal: DistributionGoal,
+        monitor: Monitor,
+    ) -> None:
+        self.board, self.position, self.turn_seconds, self.how, self.goal = board, position, turn_seconds, how, goal
+        self.played = CompiledBoard(board, monitor, position, turn_seconds)
+        self.held = position.pot or Fraction(0)
+        self.notes: list[str] = []
+        self.proofs = None if how.method in PLAYING_METHODS else self._proofs(monitor)
+
+    def _proofs(self, monitor: Monitor) -> ProvenSpread | None:
+        compiled = CompiledBoard(self.board.counting(Trigger.LANDING, Trigger.MISSED_TURN), monitor)
+        compiled.long_games.refuse_unsolvable()
+        seconds = _MOST_SECONDS if most_states(self.board) <= _MOST_STATES else 0
+        goal = replace(self.goal, seconds=float("inf") if self.how.method == "numeric" else seconds)
         try:
-            found = feel_of(compiled, _FEEL_TOLERANCE)
-            undefined = "Comebacks are undefined: several players are beyond the middle, and any may have been first."
-            return found, (undefined,) if found.comeback is None else ()
+            return ProvenSpread(compiled, goal, self.held)
         except (TooLargeError, Unsolved) as reason:
-            notes = (f"{left_out} for this table: {reason}.",)
-    elif wanted is None and most_states(compiled.board) <= MAX_SPARSE_STATES:
-        notes = (f"{left_out} at a table this large. Ask for them with --feel, which may take minutes.",)
-    elif wanted is None:
-        notes = (f"{left_out} at a table this large. Use fewer players.",)
-    idle = idle_share(totals.missed_turns, totals.length[0])
-    return Feel(bounded(idle, most=1) if idle else None, None, None), notes
+            if self.how.method == "numeric":
+                raise self._out_of_reach(reason, "Use") from None
+            self.played.long_games.refuse_unplayable(str(reason))
+            return None
 
+    def _out_of_reach(self, reason: Exception, remedy: str) -> TooLargeError:
+        table = f"{self.board.rules.name} with {plural(self.board.players, 'player')}"
+        return TooLargeError(
+            f"the distributions of {table} cannot be proven: {reason}. {remedy} fewer players, "
+            "or leave out --method numeric for estimates."
+        )
 
-def _distributions(
-    compiled: CompiledBoard,
-    position: Position,
-    turn_seconds: float | None,
-    goal: DistributionGoal,
-    stakes: bool | None,
-    feel: bool | None,
-) -> Distributions:
-    board, monitor, small = compiled.board, compiled.monitor, is_small(compiled.board)
-    solution = None  # only the explicit chain gives second moments, and the distributions of the stakes
-    if (small or (stakes and board.program.payments)) and not is_stuck(board):
-        solution = compiled.explicit.solution(_SMALL_ERROR if small else _LARGE_ERROR, monitor)
-    totals, solver = compiled.totals(_CENSUS_GOAL)
+    @cached_property
+    def census(self) -> "Census":
+        if self.proofs:
+            self.played.long_games.refuse_unplayable("its chain is too large to list")
+        return self.played.census(self.how)
 
-    by_turn = compiled.turn_distribution(goal)
-    joints, means = (by_turn, _by_round(by_turn)), totals.length[:2]
-    deviations: list[Quantity | None]
-    if solution and small:
-        beginnings = solution.graph.begins_turn, solution.graph.begins_round
-        deviations = [_root(solution.variance(steps.astype(int))) for steps in beginnings]
-    else:
-        deviations = [_deviation_from_distribution(*each, totals) for each in zip(joints, means, strict=True)]
-    turns, rounds = map(_distribution, joints, map(_quantity, means), deviations)
+    @property
+    def has_played(self) -> bool:
+        return "census" in vars(self)
 
-    paid, pot, notes = None, None, []
-    if stakes is not False and (solution or not board.program.payments or is_stuck(board)):
-        outflows = [_outflow(board, solution, seat, Fraction(0), goal.tail, monitor) for seat in range(board.players)]
-        paid = position.by_seat(outflows)
-        pot = _outflow(board, solution, None, position.pot or Fraction(0), goal.tail, monitor)
-    elif stakes is None:
-        notes.append("The stakes are left out at a table this large. Ask for them with --stakes, which takes minutes.")
+    @cached_property
+    def estimates(self) -> Analysis:
+        """The means where none is proven. They are those that `analyze` gives by the same method."""
+        if self.how.method == "simulation":
+            return self.census.tally.analysis()
+        return self.played.analysis(replace(self.how, method="guided"))
 
-    found_feel, feel_notes = _feel(compiled, totals, feel)
-    return Distributions(
-        players=board.players,
-        solver=solver,
-        turns=turns,
-        rounds=rounds,
-        landings=_counted(totals, Trigger.LANDING),
-        waits=_counted(totals, Trigger.MISSED_TURN),
-        paid=paid,
-        pot=pot,
-        feel=found_feel,
-        square_names=square_names(board.rules),
-        tail=goal.tail,
-        turn_seconds=turn_seconds,
-        minutes=minutes(totals, turn_seconds) if turn_seconds else None,
-        notes=(*notes, *feel_notes),
-        **position_fields(position),
-        **provenance(board.rules),
-    )
+    def result(self, stakes: bool | None, feel: bool | None, in_hand: Fraction | None) -> Distributions:
+        proofs, triggers = self.proofs, (Trigger.LANDING, Trigger.MISSED_TURN)
+        if proofs:
+            turns, rounds = proofs.turns, proofs.rounds
+            landed, waits = (counted(proofs.totals, trigger) for trigger in triggers)
+        else:
+            means = self.estimates.length
+            turns, rounds = self.census.turns(self.goal, means.turns), self.census.rounds(self.goal, means.rounds)
+            landed, waits = map(self.census.counted, triggers)
+        paid, pot = (self._stakes(stakes) if stakes is not False else None) or (None, None)
+        mean_minutes, by_minute = self._minutes(self.turn_seconds) if self.turn_seconds else (None, None)
+        felt = self._feel(feel)
+        purse = self._purse(paid, in_hand)  # last, since it makes use of any games that were played
 
+        warnings = [*self.census.warnings(), *(() if proofs else self.estimates.warnings)] if self.has_played else []
+        return Distributions(
+            players=self.board.players,
+            method="numeric" if proofs else "simulation",
+            solver=proofs.solver if proofs else "simulator",
+            games=self.census.run.games if self.has_played else None,
+            seed=self.census.run.seed if self.has_played else None,
+            guided_games=self.estimates.games if not proofs and self.estimates.solver == "guided" else None,
+            turns=turns,
+            rounds=rounds,
+            landings=landed,
+            waits=waits,
+            paid=None if paid is None else self.position.by_seat(paid),
+            pot=pot,
+            purse=purse,
+            feel=felt,
+            square_names=square_names(self.board.rules),
+            tail=self.goal.tail,
+            turn_seconds=self.turn_seconds,
+            minutes=mean_minutes,
+            minutes_distribution=by_minute,
+            notes=tuple(dict.fromkeys([*(each[0].upper() + each[1:] for each in warnings), *self.notes])),
+            **position_fields(self.position),
+            **provenance(self.board.rules),
+        )
 
-def _counted(totals: Totals, trigger: Trigger) -> dict[int, Quantity]:
-    """Leave out what never happens, and the turns of a player who is out, which are missed on no square."""
-    counts = totals.counted(trigger)
-    return {square: _quantity(counts[square]) for square in sorted(counts) if square != NONE and counts[square] != ZERO}
+    def _estimated(self, what: str, estimate: Callable[["Census"], Part], remedy: str = "") -> Part | None:
+        """A part that is not proven, or None with a note if no games may or can be played."""
+        if self.how.method == "numeric":
+            self.notes.append(f"{what} left out, since --method numeric plays no games.{remedy}")
+            return None
+        try:
+            return estimate(self.census)
+        except TooLargeError as refusal:
+            self.notes.append(f"{what} left out. {refusal}")
+            return None
 
+    def _stakes(self, wanted: bool | None) -> tuple[Sequence[Distribution], Distribution] | None:
+        if fixed := fixed_stakes(self.board, self.held):
+            return fixed
+        if self.proofs and (wanted or is_small(self.board)):
+            try:
+                return self.proofs.stakes()
+            except (TooLargeError, Unsolved) as reason:
+                if self.how.method == "numeric":
+                    raise self._out_of_reach(reason, "Leave out the stakes, use") from None
+                self.notes.append(f"The distributions of the stakes cannot be proven for this table: {reason}.")
 
-def _by_round(by_turn: JointDistribution) -> JointDistribution:
-    """Round r holds the turns after (r - 1) n, up to r n. A round that the list breaks off in goes to `beyond`."""
-    players, turns = len(by_turn.mass) - 1, by_turn.mass.shape[1] - 1
-    rounds = turns // players if by_turn.pending else -(-turns // players)
-    # After padding, turn 0 closes round 0. The shape is then (ending, round, turn in the round).
-    padded = np.pad(by_turn.mass, ((0, 0), (players - 1, players)))
-    mass = padded[:, : (rounds + 1) * players].reshape(players + 1, rounds + 1, players).sum(axis=2)
-    return JointDistribution(mass, by_turn.error + players * 2 * ROUNDING)
+        def estimate(census: "Census") -> tuple[list[Distribution], Distribution]:
+            seats = range(self.board.players)
+            means = self.proofs.mean_stakes if self.proofs else self.estimates.stakes
+            in_play = seats if self.proofs else [(seat + self.position.turn - 1) % len(seats) for seat in seats]
+            paid = [census.paid(seat, self.goal, means.paid[in_play[seat]]) for seat in seats]
+            return paid, census.pot(self.goal, means.pot)
 
+        return self._estimated("The stakes are", estimate, " Ask for a proof with --stakes, which takes minutes.")
 
-def _outflow(
-    board: Board, solution: "Solution | None", seat: int | None, held: Fraction, tail: float, monitor: Monitor
-) -> Distribution:
-    """What a seat (from 0) pays, or with None the pot. `held` is what there was before, besides the antes."""
-    antes = held + board.program.ante * (board.players if seat is None else 1)
-    if solution is None or not board.program.payments:
-        return Distribution((_number(antes),), (1.0,), 0.0, 0.0, bounded(Ball(antes)), bounded(ZERO))
-    from goose_markov.solvers.explicit.counts import CountDistributions  # which loads the sparse solvers
+    def _minutes(self, turn_seconds: float) -> tuple[Quantity, Distribution | None]:
+        mean = minutes(self.proofs.totals, turn_seconds) if self.proofs else self.estimates.minutes
+        assert mean is not None
+        if self.proofs:
+            with suppress(TooLargeError, Unsolved):
+                return mean, self.proofs.minutes(turn_seconds, mean)
+        return mean, self._estimated("The distribution of minutes is", lambda census: census.minutes(self.goal, mean))
 
-    counts, unit = solution.graph.stakes(seat)
-    gains, losses = (solution.mean(np.maximum(part, 0)) for part in (counts, -counts))
-    spread = solution.variance(counts)
-    if gains is not None and losses is not None:
-        mean: Quantity | None = bounded((gains - losses) * unit + Ball(antes), least=0 if losses.is_zero else None)
-    else:  # infinity less infinity has no value
-        mean = None if gains is None and losses is None else infinite(1 if gains is None else -1)
-    deviation = _root(None if spread is None else spread * unit**2)
-    joint = CountDistributions(solution.graph, tail, monitor=monitor).stakes(seat)
-    return _distribution(replace(joint, offset=joint.offset + held), mean, deviation)
+    def _feel(self, wanted: bool | None) -> Feel:
+        """Every solver gives `idle`, and only the explicit chain the rest."""
+        what, found, remedy = "Lead changes and comebacks", None, " Ask for a proof with --feel, which may take minutes."
+        if self.proofs and (wanted or (wanted is None and is_small(self.board))):
+            try:
+                found = feel_of(self.proofs.compiled, _TOLERANCE)
+            except (TooLargeError, Unsolved) as reason:
+                self.notes.append(f"{what} cannot be proven for this table: {reason}.")
+                remedy = ""
+        if found is None:
+            estimate = None if wanted is False else self._estimated(f"{what} are", lambda each: each.feel(), remedy)
+            idle = self.proofs.idle if self.proofs else self.census.feel().idle
+            found = replace(estimate, idle=idle) if estimate else Feel(idle, None, None)
+        if found.lead_changes and not found.comeback:
+            self.notes.append(
+                "Comebacks are undefined: several players are beyond the middle, and any may have been first."
+            )
+        return found
 
+    def _purse(self, paid: Sequence[Distribution] | None, in_hand: Fraction | None) -> Purse | None:
+        """Unless a purse is given, this plays no games of its own."""
+        board, fixed = self.board, fixed_stakes(self.board, self.held)
+        if in_hand is None and (paid is None or not (board.program.ante or board.program.payments)):
+            return None
+        # Where nobody receives anything, a seat's deepest debt is what it has paid by the end of the game.
+        debts = fixed[0] if fixed else None
+        if paid and paid[0].kind == "bound" and self.proofs and not board.ledger.has_receipts:
+            debts = paid if self.proofs.totals.endless.is_zero else debts
+        proven = [needed for debt in debts or () if (needed := purse_from(debt, in_hand))]
+        seats = proven if len(proven) == board.players else None
+        table = seats[0] if seats and (fixed or board.players == 1) else None
 
-def _distribution(joint: JointDistribution, mean: Quantity | None, deviation: Quantity | None) -> Distribution:
-    mass = np.minimum(joint.mass.sum(axis=0), 1)
-    occurs = np.flatnonzero(mass).tolist()
-    values = tuple(_number(joint.offset + count * joint.unit) for count in occurs)
-    error = joint.error + len(joint.mass) * 2 * ROUNDING
-    return Distribution(values, tuple(mass[occurs].tolist()), joint.beyond, error, mean, deviation)
+        def estimate(census: "Census") -> tuple[list[PurseNeeded], PurseNeeded]:
+            by_seat = seats or [census.purse_needed(seat, in_hand) for seat in range(board.players)]
+            return by_seat, census.purse_needed(None, in_hand)
 
-
-def _deviation_from_distribution(joint: JointDistribution, mean: Total, totals: Totals) -> Quantity | None:
-    """A game that is beyond the last value K has a mean square of at most K^2 + 2 K T + 2 T^2."""
-    if mean is None:
-        return infinite()
-    if not totals.endless.is_zero or (totals.longest is None and joint.beyond):
-        return None
-    mass, last, longest = joint.mass.sum(axis=0), joint.mass.shape[1], float(totals.longest or 0)
-    listed = math.fsum((mass * np.arange(last) ** 2.0).tolist())
-    unlisted = (joint.beyond + joint.error) * (last**2 + 2 * last * longest + 2 * longest**2)
-    square = Ball.of(listed + unlisted / 2, rounded_up(unlisted / 2 + joint.error * last**2) + listed * _SUM_ERROR)
-    return _root(square - mean.squared())
-
-
-def _root(variance: Total) -> Quantity:
-    if variance is None:
-        return infinite()
-    low, high = (max(variance.middle + sign * variance.radius, Fraction(0)) * 4**_ROOT_BITS for sign in (-1, 1))
-    below, above = math.isqrt(math.floor(low)), math.isqrt(math.ceil(high)) + 1 if high else 0
-    return bounded(Ball.of(below + above, above - below) * Fraction(1, 2 ** (_ROOT_BITS + 1)), least=None)
-
-
-def _quantity(total: Total) -> Quantity:
-    return infinite() if total is None else bounded(total)
-
-
-def _number(amount: Fraction) -> float:
-    return int(amount) if amount.denominator == 1 else float(amount)
+        if table is None and (in_hand is not None or self.has_played):
+            what = "The purse for the whole table is" if seats else "The purse is"
+            seats, table = self._estimated(what, estimate) or (seats, table)
+        return Purse(None if in_hand is None else str(in_hand), self.position.by_seat(seats), table) if seats else None

@@ -5,8 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from goose_markov.analysis.analyze import MethodChoice, check_request
 from goose_markov.chain.leaders import changes_lead
-from goose_markov.chain.limits import MAX_EXACT_STATES, MAX_SPARSE_STATES
+from goose_markov.chain.limits import MAX_EXACT_STATES, MAX_SPARSE_STATES, is_small
+from goose_markov.solvers.interface import Goal
 from goose_markov.errors import TooLargeError
 from goose_markov.linalg.ball import ONE, ZERO, Ball, Unsolved
 from goose_markov.results.distributions import Feel
@@ -32,21 +34,36 @@ def feel(
     *,
     tolerance: float = 1e-9,
     exact: bool = False,
+    method: MethodChoice = "auto",
     start: StartLike | None = None,
     turn: int = 1,
+    games: int | None = None,
+    seed: int | None = None,
     monitor: Monitor = SILENT,
 ) -> Feel:
-    """`idle`, `lead_changes` and `comeback`, with proven bounds. The arguments are those of `analyze`.
+    """`idle`, `lead_changes` and `comeback`. The arguments are those of `analyze`, and each figure's `kind` says how
+    sure it is.
 
-    Raises TooLargeError if the table has too many states to list.
+    "auto" proves them where that takes only seconds, and else estimates them as `distributions` does, from a fixed
+    seed unless one is given. "numeric" and "exact" raise TooLargeError if the table has too many states to list.
     """
-    tolerance = share("tolerance", tolerance)
+    how = check_request(method, exact=exact, tolerance=tolerance, games=games, seed=seed)
     board, _ = seat_game(load(rules, monitor=monitor), players, start, turn)
-    try:
-        return feel_of(CompiledBoard(board, monitor), 0 if exact else tolerance)
-    except (TooLargeError, Unsolved) as reason:
-        problem = f"the feel of {board.rules.name} with {plural(board.players, 'player')} is out of reach"
-        raise TooLargeError(f"{problem}: {reason}. Use fewer players.") from None
+    compiled, reason = CompiledBoard(board, monitor), "its chain is too large to list"
+    if how in ("exact", "numeric") or (how == "auto" and is_small(board)):
+        try:
+            return feel_of(compiled, 0 if how == "exact" else float(tolerance))
+        except (TooLargeError, Unsolved) as failure:
+            reason = str(failure)
+    if how in ("exact", "numeric"):
+        problem = f"the feel of {board.rules.name} with {plural(board.players, 'player')} cannot be proven"
+        raise TooLargeError(f'{problem}: {reason}. Use fewer players, or method="auto" for estimates.')
+    if how == "auto":
+        compiled.long_games.refuse_unplayable(reason)
+    census = compiled.census(Goal(float(tolerance), method="simulation", games=games, seed=seed))
+    found = census.feel()
+    monitor.warn(*census.warnings())
+    return found
 
 
 def feel_of(compiled: CompiledBoard, tolerance: float) -> Feel:

@@ -84,6 +84,11 @@ class Graph:
         return ~self.again & (self.target < self.size)
 
     @property
+    def ends_played_turn(self) -> Flags:
+        """The last throws of the turns that are not missed."""
+        return self.throws & ~self.again
+
+    @property
     def begins_round(self) -> Flags:
         last_seat: Flags = self.seat[self.source] == self.board.players - 1
         return self.begins_turn & last_seat

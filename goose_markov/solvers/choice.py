@@ -35,6 +35,7 @@ from goose_markov.support.text import plural
 
 if TYPE_CHECKING:
     from goose_markov.solvers.explicit.counts import CountDistributions
+    from goose_markov.solvers.simulator.census import Census
 
 _QUICK_DISTRIBUTION_STATES, _QUICK_DISTRIBUTION_STEPS = 40_000, 600_000
 
@@ -50,8 +51,9 @@ class CompiledBoard:
         self.board, self.monitor = board, monitor
         game = SeatedGame(board, position, turn_seconds)
         self.explicit, self.matrix_free = ExplicitSolver(game), MatrixFreeSolver(game)
+        self.simulator = Simulator(game)
         proving = QuickSolver(game), self.explicit, IndependentSolver(game), self.matrix_free
-        self.solvers = [*proving, Simulator(game), GuidedSolver(game)]
+        self.solvers = [*proving, self.simulator, GuidedSolver(game)]
         self.long_games = LongGames(self.explicit, _rough_totals, monitor)
 
     def analysis(self, goal: Goal) -> Analysis:
@@ -93,6 +95,10 @@ class CompiledBoard:
             # Listing is then a last resort, in case few of its positions can be reached.
             goal = replace(goal, states=limits.MAX_EXACT_STATES)
         return next(self._successes(Goal(goal.tail), lambda solver: solver.turn_distribution(goal, self.monitor)))
+
+    def census(self, goal: Goal) -> "Census":
+        """Estimates of the distributions, landings, waits and feel, from the goal's games. It takes any table."""
+        return self.simulator.census(goal, self.monitor)
 
     def quick_distributions(self, tail: float, work: float) -> "CountDistributions | None":
         """The distributions of throws and stakes too, if the chain turns out small enough for them to be quick."""

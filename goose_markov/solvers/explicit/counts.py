@@ -55,6 +55,10 @@ class CountDistributions:
     def turns(self) -> JointDistribution:
         return self._distribution((~self.graph.again).astype(np.int64))
 
+    def played_turns(self) -> JointDistribution:
+        """The turns that are not missed."""
+        return self._distribution(self.graph.ends_played_turn.astype(np.int64))
+
     def throws(self) -> JointDistribution:
         return self._distribution(self.graph.throws.astype(np.int64))
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from goose_markov.chain.explore import explore
 from goose_markov.chain.graph import Graph
+from goose_markov.chain.leaders import changes_lead
 from goose_markov.errors import TooLargeError
 from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.ledger import Account
@@ -22,7 +23,7 @@ _COST_OF_FAILURE = 50
 
 
 class CutOff:
-    """`infinite` holds "turns", "throws" and the accounts of the ledger, if endless play keeps adding to them."""
+    """`infinite` holds "turns", "throws", "lead_changes" and the ledger's accounts, if endless play adds to them."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
@@ -60,7 +61,7 @@ class CutOff:
 
     def _note_what_recurs(self, graph: Graph, mover: int) -> None:
         recurs = graph.recurrent[graph.source]
-        units = {"turns": graph.begins_turn, "throws": graph.throws}
+        units = {"turns": graph.begins_turn, "throws": graph.throws, "lead_changes": changes_lead(graph)}
         self.infinite.update(unit for unit, steps in units.items() if steps[recurs].any())
         players, due = self.board.players, recurs[graph.booked.step]
         for seat, entry in set(zip(graph.booked.seat[due].tolist(), graph.booked.entry[due].tolist(), strict=True)):

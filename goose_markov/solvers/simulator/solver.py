@@ -2,9 +2,14 @@
 
 from contextlib import closing
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from goose_markov.runtime.monitor import Monitor
+from goose_markov.solvers.guided.solver import USUAL_SEED
 from goose_markov.solvers.interface import Answer, Cost, Goal, Solver
+
+if TYPE_CHECKING:
+    from goose_markov.solvers.simulator.census import Census
 
 
 class Simulator(Solver):
@@ -27,3 +32,16 @@ class Simulator(Solver):
             for batch in batches:
                 tally.add(batch)
         return tally
+
+    def census(self, goal: Goal, monitor: Monitor) -> "Census":
+        """Play and follow the same number of games as `answer`, from a fixed seed unless the goal has one."""
+        from goose_markov.solvers.simulator.census import Census
+        from goose_markov.solvers.simulator.sizing import suited_run
+
+        seed = USUAL_SEED if goal.seed is None else goal.seed
+        run = replace(suited_run(self.game.board, goal.games, seed), position=self.game.position)
+        census = Census(run, self.game.turn_seconds)
+        with closing(run.observed(census.follower, None, goal.scheduler, monitor)) as batches:
+            for followed in batches:
+                census.add(followed)
+        return census
