@@ -93,10 +93,10 @@ class Graph:
         last_seat: Flags = self.seat[self.source] == self.board.players - 1
         return self.begins_turn & last_seat
 
-    def stakes(self, seat: int | None) -> tuple[BigInts, Fraction]:
-        """By step, what a seat (from 0) pays, or with None how the pot changes, in whole units; and that unit."""
+    def stakes(self, seat: int | None, *, received: bool = False) -> tuple[BigInts, Fraction]:
+        """By step, what a seat (from 0) pays or receives, or with None how the pot changes, in units; and that unit."""
         ledger, booked = self.board.ledger, self.booked
-        amounts, unit = in_units(ledger.into_pot if seat is None else ledger.outflows)
+        amounts, unit = in_units(ledger.into_pot if seat is None else ledger.inflows if received else ledger.outflows)
         values = np.array(amounts, dtype=np.int64 if max(map(abs, amounts), default=0) < 2**40 else object)
         chosen = slice(None) if seat is None else booked.seat == seat
         return sum_by(booked.step[chosen], values[booked.entry[chosen]], len(self.source)), unit

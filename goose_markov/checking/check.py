@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from goose_markov.checking.reading.headers import payer, seat_names
+from goose_markov.checking.reading.headers import holds_amounts, seat_names
 from goose_markov.checking.reading.sample import Sample, counted_sample, read_sample
 from goose_markov.checking.stats.evaluation import Observations
 from goose_markov.checking.stats.expectations import NullModel, games_to_match, null_model
@@ -41,7 +41,8 @@ def check(
     """Test a simulator's games against the rules, and on a failure look for the cause.
 
     games: the result of `simulate`, the path of a CSV, TSV or JSON file, an open file, a pandas or Polars frame,
-        a dict of columns or a list of rows; with any of outcome, winner, turns, rounds, throws and paid_1, paid_2, ...
+        a dict of columns or a list of rows; with any of outcome, winner, turns, rounds, throws, and for each seat
+        paid_1, received_1, square_1, ...
     players: 2 unless `start`, `seats` or the result of `simulate` has another number of seats.
     alpha: the largest chance that a correct simulator fails, over all the tests together.
     seat_base: 0 if the first seat is called 0.
@@ -65,10 +66,10 @@ def check(
             f"seats has {plural(len(named), 'name')} for {plural(board.players, 'player')}. "
             "Name every seat, also one that never wins."
         )
-    sample = read_sample(games, seat_base, columns, named, monitor)
-    if (last := sample.last_payer) > board.players:
+    sample = read_sample(games, board, seat_base, columns, named, monitor)
+    if (last := sample.last_seat) > board.players:
         raise GooseError(
-            f"the games say what seat {last} paid, and the table has {plural(board.players, 'player')}. "
+            f"the games have a column for seat {last}, and the table has {plural(board.players, 'player')}. "
             f"Give --players {last} (in Python, players={last})."
         )
     return _verdict(sample, board, entries, alpha, diagnose, monitor)
@@ -128,11 +129,10 @@ def check_counts(
 
 
 def _refuse_coarse_rounding(counts: SampleCounts, board: Board) -> None:
-    lattice = Lattice(board)
     for name, column in counts.columns.items():
-        if payer(name) and lattice.is_rounded_too_far(column.values):
+        if holds_amounts(name) and (lattice := Lattice(board, name)).is_rounded_too_far(column.values):
             raise GooseError(
-                f"{name} is rounded too far to be tested: the fines are multiples of {shorten(str(lattice.unit))}. "
+                f"{name} is rounded too far to be tested: the amounts are multiples of {shorten(str(lattice.unit))}. "
                 "Write the amounts in full, or leave those columns out."
             )
 

@@ -36,7 +36,8 @@ def command(
 ) -> None:
     """Test a simulator's games against the rules, and say what it may have got wrong.
 
-    Any of the columns outcome, winner, turns, rounds, throws and paid_1, paid_2, ... will do. Exits with 1 on a fault.
+    Any of the columns outcome, winner, turns, rounds, throws, and for each seat paid_1, received_1, square_1, ... will
+    do. Exits with 1 on a fault.
 
     \b
     Examples:

@@ -53,7 +53,7 @@ def command(
         require_output(out, input_files(rules), force)
     from goose_markov.rules.play.position import seat_game
     from goose_markov.simulation.caps import suited_plan
-    from goose_markov.simulation.games import write_header, write_rows
+    from goose_markov.simulation.games import GameRows
     from goose_markov.simulation.simulate import DEFAULT_GAMES
     from goose_markov.simulation.trace import story
     from goose_markov.solvers.minutes import check_turn_seconds
@@ -72,11 +72,8 @@ def command(
     with monitored() as monitor, _opened(out) as stream, closing(run.batches(threads, scheduler, monitor)) as batches:
         for number, batch in enumerate(batches):  # each batch is counted and written out, and none is kept
             tally.add(batch)
-            if stream and number == 0:
-                write_header(stream, board.players)
             if stream:
-                ending, paid = batch.by_seat(run.position)
-                write_rows(stream, ending, batch.turns, batch.throws, paid)
+                GameRows.of(batch, run).write(stream, with_header=number == 0)
         result = tally.analysis()
     console.warn(result.warnings)
     if as_json:

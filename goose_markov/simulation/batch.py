@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from goose_markov.rules.play.endings import Endings
-from goose_markov.rules.play.position import Position
 from goose_markov.support.arrays import Flags, Floats, Ints
 
 
@@ -69,14 +68,6 @@ class Batch:
     @property
     def rounds(self) -> Ints:
         return rounds_of(self.turns, self.paid.shape[1])
-
-    def by_seat(self, position: Position) -> tuple[Ints, Floats]:
-        """`ending` and `paid`, with the seats under their own numbers."""
-        if position.turn == 1:
-            return self.ending, self.paid
-        players = self.paid.shape[1]
-        ending = np.where(self.endings.are_wins(self.ending), (self.ending + position.turn - 1) % players, self.ending)
-        return ending, self.paid[:, position.by_seat(range(players))]
 
 
 def rounds_of(turns: Ints, players: int) -> Ints:

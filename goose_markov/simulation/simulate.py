@@ -1,8 +1,10 @@
 """`simulate`: play games and keep them."""
 
 from contextlib import closing
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goose_markov.errors import TooLargeError
 from goose_markov.rules.loading.loader import RulesLike, load
@@ -10,7 +12,7 @@ from goose_markov.rules.play.position import PotLike, StartLike, seat_game
 from goose_markov.runtime import machine
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.simulation.caps import suited_plan
-from goose_markov.simulation.games import Games
+from goose_markov.simulation.games import GameRows, Games
 from goose_markov.simulation.run import Run
 from goose_markov.support.text import plural
 
@@ -56,23 +58,25 @@ def simulate(
 def collect(run: Run, threads: int | None = None, scheduler: str | None = None, monitor: Monitor = SILENT) -> Games:
     """All the games of a run, in memory."""
     players = run.board.players
-    size = 8 * run.games * (players + 3)
+    size = run.games * (players * (18 if run.board.ledger.has_receipts else 10) + 24)
     if size > _SMALL_BYTES and size > (free := machine.free_memory()):
         raise TooLargeError(
             f"{run.games:,} games need {size / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB are free. Play fewer, or use "
             "the command `simulate --out`, which streams them to a file."
         )
     ending, turns, throws = np.empty((3, run.games), dtype=np.int64)
-    paid = np.empty((run.games, players))
+    by_seat: dict[str, NDArray[Any]] = {}
     done = 0
     with closing(run.batches(threads, scheduler, monitor)) as batches:
         for batch in batches:
             part = slice(done, done + len(batch.ending))
             done = part.stop
-            turns[part], throws[part] = batch.turns, batch.throws
-            ending[part], paid[part] = batch.by_seat(run.position)
+            ending[part], turns[part], throws[part], own = GameRows.of(batch, run)
+            by_seat = by_seat or {name: np.empty((run.games, players), values.dtype) for name, values in own.items()}
+            for name, values in own.items():
+                by_seat[name][part] = values
     position, caps = run.position, (run.max_turns, run.max_throws)
     pot = None if position.pot is None else str(position.pot)
     return Games(
-        run.board.rules, players, run.seed, position.start, *caps, turns, throws, paid, ending, position.turn, pot
+        run.board.rules, players, run.seed, position.start, *caps, turns, throws, by_seat, ending, position.turn, pot
     )

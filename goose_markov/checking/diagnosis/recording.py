@@ -10,8 +10,9 @@ from itertools import combinations, permutations
 import numpy as np
 
 from goose_markov.checking.reading import cells
-from goose_markov.checking.reading.headers import payer
+from goose_markov.checking.reading.headers import BY_SEAT, measure_of
 from goose_markov.checking.reading.sample import LENGTHS, Sample
+from goose_markov.rules.play.board import NONE
 from goose_markov.support.arrays import Floats
 from goose_markov.support.text import listing
 
@@ -25,6 +26,7 @@ _MISREAD = {
 def recording_errors(sample: Sample, players: int) -> Iterator[tuple[str, Sample]]:
     yield from _lengths(sample, players)
     yield from _other_measures(sample, players)
+    yield from _squares_and_receipts(sample, players)
     if (sample.winner != cells.UNNAMED).any():
         yield from _seats(sample, players)
 
@@ -77,9 +79,23 @@ def _other_measures(sample: Sample, players: int) -> Iterator[tuple[str, Sample]
         if not np.array_equal(given[one], given[other]):
             exchanged = given | {one: given[other], other: given[one]}
             yield f"the columns {one} and {other} are exchanged", replace(sample, numbers=exchanged)
-    if any(values.min() < 0 for name, values in given.items() if payer(name)):
-        outflows = {name: 0 - values if payer(name) else values for name, values in given.items()}
+    if any(values.min() < 0 for name, values in given.items() if measure_of(name) == "paid"):
+        outflows = {name: 0 - values if measure_of(name) == "paid" else values for name, values in given.items()}
         yield "what a seat paid is written with a minus sign", replace(sample, numbers=outflows)
+
+
+def _squares_and_receipts(sample: Sample, players: int) -> Iterator[tuple[str, Sample]]:
+    given = dict(sample.numbers)
+    paid, received, squares = ({n: v for n, v in given.items() if measure_of(n) == measure} for measure in BY_SEAT)
+    for shift, side in ((1, "low"), (-1, "high")) if squares else ():
+        mended = {name: np.where(values == NONE, NONE, values + shift) for name, values in squares.items()}
+        yield f"the squares are numbered one too {side}", replace(sample, numbers=given | mended)
+    won = sample.outcome == cells.WIN
+    if len(paid) == len(received) == players and won.any():
+        left = np.sum(list(paid.values()), axis=0) - np.sum(list(received.values()), axis=0)
+        if np.allclose(left[won], 0, atol=0.01 * players):  # what the winner got in play can then not be told
+            others = {name: values for name, values in given.items() if name not in received}
+            yield "what the winner received includes the pot", replace(sample, numbers=others)
 
 
 def _seats(sample: Sample, players: int) -> Iterator[tuple[str, Sample]]:
@@ -98,8 +114,8 @@ def _seats(sample: Sample, players: int) -> Iterator[tuple[str, Sample]]:
     if players > 1 and seen.max() <= players:
         following = np.where(won, (winner - 2) % players + 1, winner)
         yield "the seat after the winner's is written as the winner", replace(sample, winner=following)
-        if players > 2 or sample.last_payer:  # otherwise this is the same error as the one above
-            opposite = {f"paid_{seat}": f"paid_{players + 1 - seat}" for seat in range(1, players + 1)}
+        if players > 2 or sample.last_seat:  # otherwise this is the same error as the one above
+            opposite = {f"{m}_{seat}": f"{m}_{players + 1 - seat}" for m in BY_SEAT for seat in range(1, players + 1)}
             backward = {opposite.get(name, name): values for name, values in sample.numbers.items()}
             mirrored = np.where(won, players + 1 - winner, winner)
             yield "the seats are numbered in reverse order of play", replace(sample, winner=mirrored, numbers=backward)

@@ -19,6 +19,7 @@ from goose_markov.checking.diagnosis import one_seat, telling_apart
 from goose_markov.checking.diagnosis.caps import cut_off_games, dropped_games
 from goose_markov.checking.diagnosis.faulty_boards import faulty_boards
 from goose_markov.checking.diagnosis.recording import recording_errors
+from goose_markov.checking.reading.headers import holds_amounts
 from goose_markov.checking.reading.sample import Sample, played_sample
 from goose_markov.checking.stats.evaluation import Observations
 from goose_markov.checking.stats.expectations import (
@@ -228,7 +229,7 @@ def _for_one_seat(changes: list[_Candidate], board: Board, fit: GoodnessOfFit) -
 def _other_games(observed: Observations, board: Board, start: tuple[str, ...] | None) -> Iterator[_Candidate]:
     """Explanations under which another game was played. One that cannot be played, or is no change, is left out."""
     rules, seen = board.rules, {mistakes.play_hash(board.rules, board.players)}
-    last_payer = observed.sample.last_payer
+    last_seat, has_stakes = observed.sample.last_seat, any(map(holds_amounts, observed.sample.numbers))
 
     def varied(variant: mistakes.RuleChange) -> Board | None:
         changed = variant.applied(rules)
@@ -242,10 +243,10 @@ def _other_games(observed: Observations, board: Board, start: tuple[str, ...] | 
         yield from ((text, make, (), False) for text, make in faulty_boards(board))
         tables = {board.players - 1, board.players + 1, int(observed.sample.winner.max())} - {board.players}
         for players in sorted(tables):
-            if start is None and max(last_payer, 1) <= players <= MAX_PLAYERS:
+            if start is None and max(last_seat, 1) <= players <= MAX_PLAYERS:
                 text = f"the table has {plural(players, 'player')}"
                 yield text, partial(build_board, rules, players), ("--players", str(players)), False
-        yield from ((v.text, partial(varied, v), v.options, False) for v in mistakes.changes(rules, bool(last_payer)))
+        yield from ((v.text, partial(varied, v), v.options, False) for v in mistakes.changes(rules, has_stakes))
 
     # Building a board costs about a walk for each square and throw, and 50 more for each square.
     most = min(_MOST_TRIED, max(10, _MOST_WALKS // (board.program.walks + 50 * board.program.track_end)))

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from goose_markov.checking.reading.bulk import by_pieces
 from goose_markov.errors import GooseError
+from goose_markov.rules.play.board import NONE
 from goose_markov.support.arrays import Ints
 from goose_markov.support.text import one_line, shorten
 
@@ -27,6 +28,7 @@ NO_VALUE = {"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "nil"}
 """What programs write for a value that they lack."""
 MISSING = {*NO_VALUE, "-", "–", "—"}
 NO_WINNER = {*MISSING, "draw", "deadlock", "truncated"}
+NO_SQUARE = {*MISSING, "out"}
 OUTCOMES = {"win": WIN, "won": WIN, "deadlock": DEADLOCK, "draw": DEADLOCK, "truncated": TRUNCATED}
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,3})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([ '’\u00a0\u202f][0-9]{3})+([.,][0-9]+)?")  # 1 200 or 1'200.5
@@ -136,6 +138,14 @@ def count(text: str, decimal_mark: str | None) -> float:
     value = amount(text, decimal_mark)
     if not (math.isnan(value) or (value.is_integer() and 0 <= value <= _LARGEST_COUNT)):
         raise ValueError("give a whole number of 0 or more, with no thousands separator")
+    return value
+
+
+def square(text: str, decimal_mark: str | None) -> float:
+    """A square's number, or NONE for a player who is out."""
+    value = NONE if text in NO_SQUARE else amount(text, decimal_mark)
+    if not (float(value).is_integer() and NONE <= value <= _LARGEST_COUNT):
+        raise ValueError("give the number of a square, or leave the cell empty for a player who is out")
     return value
 
 

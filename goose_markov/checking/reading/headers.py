@@ -7,7 +7,10 @@ from goose_markov.errors import GooseError
 from goose_markov.support.text import listing, plural, shorten, suggest
 
 NAMES = ("outcome", "winner", "turns", "rounds", "throws")
-KNOWN = "outcome, winner, turns, rounds, throws and paid_1, paid_2, ..."
+KNOWN = "outcome, winner, turns, rounds, throws, and paid_1, received_1, square_1, paid_2, ..."
+BY_SEAT = ("paid", "received", "square")
+"""The measures that have a column for each seat."""
+_OF_A_SEAT = re.compile(rf"({'|'.join(BY_SEAT)})[ _.-]?(.+)")
 _SHOWN = 8
 _POSITION = re.compile("[0-9]{1,9}")
 
@@ -15,14 +18,23 @@ _POSITION = re.compile("[0-9]{1,9}")
 def standard_name(header: str) -> str | None:
     """Our name for a header such as ` Turns`, `#turns` or `Paid 1`."""
     word = _folded(header).removeprefix("#").lstrip()
-    if found := re.fullmatch(r"paid[ _.-]?([0-9]{1,3})", word):
-        return f"paid_{int(found[1])}"
+    if (found := _OF_A_SEAT.fullmatch(word)) and re.fullmatch("[0-9]{1,3}", found[2]):
+        return f"{found[1]}_{int(found[2])}"
     return word if word in NAMES else None
 
 
-def payer(name: str) -> int | None:
-    """The seat of a column such as `paid_2`, or None if the column holds no stakes."""
-    return int(name.removeprefix("paid_")) if name.startswith("paid_") else None
+def measure_of(name: str) -> str:
+    """`paid` for a column such as `paid_2`. One that is no seat's is its own measure."""
+    return name.partition("_")[0]
+
+
+def seat_of(name: str) -> int:
+    """The seat of a column such as `paid_2`, or 0 for one that is no seat's."""
+    return int(name.partition("_")[2] or 0)
+
+
+def holds_amounts(name: str) -> bool:
+    return measure_of(name) in ("paid", "received")
 
 
 def numbered(width: int) -> list[str]:
@@ -75,8 +87,8 @@ class Headers:
     def name_of(self, header: str) -> str | None:
         """Our name for a header. A column called `turns` is not ours if another was renamed to that."""
         word, name = _folded(header), standard_name(header)
-        if (found := re.fullmatch(r"paid[ _.-]?(.+)", word)) and found[1] in self.seats:
-            name = f"paid_{self.seats[found[1]]}"
+        if (found := _OF_A_SEAT.fullmatch(word)) and found[2] in self.seats:
+            name = f"{found[1]}_{self.seats[found[2]]}"
         return self._ours.get(word, None if name in self.renamed else name)
 
     def count_named(self, row: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from goose_markov.checking.reading import cells
-from goose_markov.checking.reading.headers import Headers, numbered, unnamed_columns_error
+from goose_markov.checking.reading.headers import Headers, measure_of, numbered, unnamed_columns_error
 from goose_markov.errors import GooseError
 
 COMMENT = "# "
@@ -140,4 +140,4 @@ def _fits(name: str, cell: str, headers: Headers) -> bool:
         return text in cells.OUTCOMES
     if name == "winner" and (text in headers.seats or text in cells.NO_WINNER):
         return True
-    return cells.is_number(text) or text in cells.MISSING
+    return cells.is_number(text) or text in (cells.NO_SQUARE if measure_of(name) == "square" else cells.MISSING)

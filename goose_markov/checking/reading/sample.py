@@ -1,18 +1,20 @@
 """A sample of games as arrays of numbers, from the user's table, from counts, or from our own simulation."""
 
 import shlex
-from collections.abc import Container, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from goose_markov.checking.reading import cells
 from goose_markov.checking.reading.cells import CUT_OFF, DEADLOCK, ENDED, NOBODY, TRUNCATED, UNNAMED, WIN, RawTable
-from goose_markov.checking.reading.headers import Headers, payer
+from goose_markov.checking.reading.headers import BY_SEAT, Headers, holds_amounts, measure_of, seat_of
 from goose_markov.checking.reading.sources import read_table
 from goose_markov.errors import GooseError
+from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.endings import Endings
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.simulation.batch import Batch
@@ -33,7 +35,7 @@ class Sample:
     outcome: Ints
     winner: Ints
     numbers: Mapping[str, Floats]
-    """The columns of lengths and of stakes that were given, by their standard names."""
+    """The columns of lengths, stakes and last squares that were given, by their standard names."""
     marks_truncated: bool = True
     """False if no column could tell a truncated game from a deadlock."""
     lines: Ints | None = None
@@ -45,19 +47,20 @@ class Sample:
         return len(self.outcome)
 
     @property
-    def last_payer(self) -> int:
-        """The highest seat whose stakes are given, or 0."""
-        return max((payer(name) or 0 for name in self.numbers), default=0)
+    def last_seat(self) -> int:
+        """The highest seat that has a column, or 0."""
+        return max(map(seat_of, self.numbers), default=0)
 
 
 def read_sample(
     games: Any,
+    board: Board,
     seat_base: int = 1,
     columns: Mapping[str, str | int] | None = None,
     seats: Mapping[str, int] | None = None,
     monitor: Monitor = SILENT,
 ) -> Sample:
-    """Read `games` in any form that `check` accepts. `seats` is the result of `seat_names`."""
+    """Read `games` in any form that `check` accepts, as games of this board. `seats` is the result of `seat_names`."""
     seat_base, headers = whole("seat_base", seat_base, 0, 1), Headers(columns, seats)
     if isinstance(games, Games):
         if seat_base == 0 or columns or seats:
@@ -67,11 +70,15 @@ def read_sample(
     table = read_table(games, headers, monitor)
     if not len(table):
         raise GooseError(f"{table.label} has no games. Give one row a game.")
-    outcome, winner = _endings(table, seat_base, headers.seats)
     names = _numeric_names(table, seat_base)
+    for name in _unrelated(table, names, board, headers.renamed):
+        del names[name], table.columns[name]
+    if not table.columns:
+        raise GooseError(f"{table.label} has no column that can be tested. {table.notes[-1]}")
+    outcome, winner = _endings(table, seat_base, headers.seats)
     numbers = {}  # a missing value is NaN at first
     for name, ours in names.items():
-        parse = cells.count if name in LENGTHS else cells.amount
+        parse = cells.count if name in LENGTHS else cells.amount if holds_amounts(name) else cells.square
         numbers[ours] = table.read(name, partial(parse, decimal_mark=table.decimal_mark))
     if "outcome" not in table.columns:
         for name in set(LENGTHS) & set(numbers):  # a game with neither a length nor a winner was cut off
@@ -95,13 +102,18 @@ def counted_sample(wins: Any, deadlocks: int, truncated: int) -> Sample:
     return Sample(outcome, winner, {}, weights=weights)
 
 
-def played_sample(batches: Sequence[Batch], names: Container[str]) -> Sample:
+def played_sample(batches: Sequence[Batch], names: Collection[str]) -> Sample:
     """A sample of the games that we have simulated. It keeps only the columns of numbers that are in `names`."""
-    fields = ("ending", *LENGTHS, "paid")  # `paid` is (games, seats), and the others are (games,)
-    ending, *lengths, paid = (np.concatenate([getattr(batch, name) for batch in batches]) for name in fields)
-    players = paid.shape[1]
-    numbers = dict(zip(column_names(players)[2:], [*lengths, *paid.T], strict=True))
-    columns = {name: values.astype(np.float64) for name, values in numbers.items() if name in names}
+
+    def joined(field: str) -> NDArray[Any]:
+        return np.concatenate([getattr(batch, field) for batch in batches])
+
+    ending, players = joined("ending"), batches[0].paid.shape[1]
+    columns: dict[str, Floats] = {name: joined(name).astype(np.float64) for name in LENGTHS if name in names}
+    for measure, field in zip(BY_SEAT, ("paid", "received", "squares"), strict=True):
+        if wanted := [name for name in names if measure_of(name) == measure]:
+            by_seat = joined(field)  # (games, seats)
+            columns |= {name: by_seat[:, seat_of(name) - 1].astype(np.float64) for name in sorted(wanted, key=seat_of)}
     return Sample(*_played_endings(ending, players), columns)
 
 
@@ -143,12 +155,44 @@ def _refuse_names(table: RawTable) -> None:
 
 def _numeric_names(table: RawTable, seat_base: int) -> dict[str, str]:
     """Map each column of numbers to the name that it has when seats count from 1."""
-    seats = sorted(seat for seat in map(payer, table.columns) if seat is not None)
-    from_zero = 0 in seats
-    if from_zero and seat_base:
+    if "paid_0" in table.columns and seat_base:
         raise GooseError(f"{table.label} has a column paid_0, and seats count from 1. Give --seat-base 0.")
-    lengths = {name: name for name in LENGTHS if name in table.columns}
-    return lengths | {f"paid_{seat}": f"paid_{seat + from_zero}" for seat in seats}
+    names = {name: name for name in LENGTHS if name in table.columns}
+    for measure in BY_SEAT:
+        seats = sorted(seat_of(name) for name in table.columns if measure_of(name) == measure)
+        from_zero = 0 in seats and not seat_base
+        names |= {f"{measure}_{seat}": f"{measure}_{seat + from_zero}" for seat in seats}
+    return names
+
+
+def _unrelated(table: RawTable, names: Mapping[str, str], board: Board, asked_for: Collection[str]) -> list[str]:
+    """The columns that are named like receipts or last squares, and plainly hold something else. Each gets a note.
+
+    `square_19` may count the landings on the inn, and `received_1` on a board without receipts may be a seat's winnings.
+    """
+
+    def is_mostly_words(name: str) -> bool:
+        return bool(table.read(name, lambda text: not (cells.is_number(text) or text in cells.NO_SQUARE)).mean() > 0.5)
+
+    found = []
+    for measure in ("received", "square"):
+        own = [name for name in names if measure_of(name) == measure]
+        if any(names[name] == f"{measure}_0" and name in asked_for for name in own):
+            raise GooseError(f"{table.label} has a column {measure}_0, and seats count from 1. Give --seat-base 0.")
+        unasked = [name for name in own if name not in asked_for]
+        if not all(1 <= seat_of(names[name]) <= board.players for name in unasked):
+            reason = f"their numbers are not the seats of a table of {board.players}"
+        elif measure == "received" and not board.ledger.has_receipts:
+            reason = "under these rules nobody receives anything during play"
+        elif any(map(is_mostly_words, unasked)):
+            reason = "they hold words"
+        else:
+            continue
+        if unasked:
+            headers = shorten(", ".join(one_line(table.columns[name].header) for name in unasked), 80)
+            table.notes.append(f"Columns that were not used, since {reason}: {headers}.")
+            found += unasked
+    return found
 
 
 def _fill_missing(table: RawTable, name: str, values: Floats, outcome: Ints) -> None:

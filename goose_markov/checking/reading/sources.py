@@ -14,7 +14,7 @@ import numpy as np
 
 from goose_markov.checking.reading.cells import Column, RawTable
 from goose_markov.checking.reading.delimited import DelimitedFile
-from goose_markov.checking.reading.headers import Headers, numbered, unnamed_columns_error
+from goose_markov.checking.reading.headers import BY_SEAT, Headers, numbered, unnamed_columns_error
 from goose_markov.errors import GooseError
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.support.decoding import decode
@@ -200,8 +200,10 @@ def _as_dict(row: Any, number: int, label: str, headers: Headers) -> Mapping[Any
             return dict(zip(numbered(len(values)), values, strict=True))
         else:
             raise unnamed_columns_error(f"{label}, game {number}: {shorten(repr(row), 40)} has no column names")
-    if isinstance(paid := row.get("paid"), list | tuple | np.ndarray):
-        row = {key: row[key] for key in row if key != "paid"} | {f"paid_{at}": v for at, v in enumerate(paid, 1)}
+    for measure in BY_SEAT:
+        if isinstance(listed := row.get(measure), list | tuple | np.ndarray):
+            row = {key: row[key] for key in row if key != measure}
+            row |= {f"{measure}_{seat}": value for seat, value in enumerate(listed, 1)}
     found: Mapping[Any, Any] = row
     return found
 

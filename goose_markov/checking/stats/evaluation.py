@@ -27,7 +27,7 @@ class Observations:
         reasons: dict[tuple[int | None, int], Impossible] = {}  # the same games are reported only once
         for found in (*self.contradictions, *located(self.sample, ruled_out(self.sample, counts, model, alpha))):
             reasons.setdefault((found.game, found.games), found)
-        fit = run_tests(counts.snapped(Lattice(model.board)), model, alpha)
+        fit = run_tests(counts.snapped(model.board), model, alpha)
         return replace(fit, p_value=0.0, impossible=tuple(reasons.values())) if reasons else fit
 
     @cached_property

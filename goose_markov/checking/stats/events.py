@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goose_markov.checking.reading.headers import payer
+from goose_markov.checking.reading.headers import holds_amounts
 from goose_markov.checking.stats import tails
 from goose_markov.checking.stats.expectations import Expected
 from goose_markov.checking.stats.histograms import CENSORED, Histogram, Kind
@@ -77,7 +77,7 @@ class EventFamily:
             text = f"{column} ≤ {self.cuts[at]:.12g}"
         else:
             low, high = self.cuts[at - len(self.cuts) :][:2]
-            single = high - low == 1 and not payer(column)
+            single = high - low == 1 and not holds_amounts(column)
             text = f"{column} = {high:.12g}" if single else f"{low:.12g} < {column} ≤ {high:.12g}"
         return ", ".join(filter(None, [self.groups[group].words, text]))
 

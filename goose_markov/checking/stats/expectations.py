@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from goose_markov.checking.reading.headers import payer
+from goose_markov.checking.reading.headers import holds_amounts, measure_of, seat_of
 from goose_markov.checking.reading.sample import Sample, played_sample
 from goose_markov.checking.stats.histograms import ENDING, Histogram, Kind, Lattice, count, to_twelve_digits
 from goose_markov.checking.stats.tails import TINY
@@ -142,7 +142,7 @@ def simulated(run: Run, names: Collection[str], monitor: Monitor = SILENT) -> Nu
 
 def counted(sample: Sample, board: Board) -> NullModel:
     """The null model given by a sample of our own games. Games that were cut off count as censored."""
-    columns = count(sample, board.players).snapped(Lattice(board)).columns
+    columns = count(sample, board.players).snapped(board).columns
     expected = {name: Expected(histogram, len(sample)) for name, histogram in columns.items()}
     return NullModel(board, expected, float(columns[ENDING].counts[Kind.TRUNCATED, 0]) / len(sample))
 
@@ -178,7 +178,8 @@ def _distributions(
     if is_stuck(board):
         over = compiled.turn_distribution(DistributionGoal(_TAIL))
         for name in names:  # nobody can move, so every length is 0 and each seat pays only its ante
-            yield name, replace(over, offset=board.program.ante if payer(name) else Fraction(0)), True, True
+            fixed = {"paid": board.program.ante, "square": Fraction(int(board.square[board.start[seat_of(name) - 1]]))}
+            yield name, replace(over, offset=fixed.get(measure_of(name), Fraction(0))), True, True
         return
     if (counts := compiled.quick_distributions(_TAIL, _MOST_PRODUCTS)) is None:
         if "turns" in wanted:
@@ -191,12 +192,15 @@ def _distributions(
 
 
 def _small_distribution(counts: CountDistributions, name: str) -> tuple[str, JointDistribution, bool, bool] | None:
-    graph = counts.graph
+    graph, seat, received = counts.graph, seat_of(name) - 1, measure_of(name) == "received"
+    amounts = graph.board.ledger.inflows if received else graph.board.ledger.outflows
     with suppress(TooLargeError):
-        if (seat := payer(name)) is None:
+        if measure_of(name) == "square":
+            joint = counts.last_square(seat)
+        elif not holds_amounts(name):
             joint = counts.turns() if name == "turns" else counts.throws()
-        elif max(in_units(graph.board.ledger.outflows)[0], default=0) * (len(graph.source) + 2_000) <= _MOST_UNITS:
-            joint = counts.stakes(seat - 1)
+        elif max(in_units(amounts)[0], default=0) * (len(graph.source) + 2_000) <= _MOST_UNITS:
+            joint = counts.stakes(seat, received=received)
         else:
             return None
         if joint.pending <= 2 * _TAIL:

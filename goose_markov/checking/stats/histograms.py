@@ -10,9 +10,9 @@ import numpy as np
 
 from goose_markov.checking.reading import cells
 from goose_markov.checking.reading.bulk import by_pieces, pieces, ranks
-from goose_markov.checking.reading.headers import payer
+from goose_markov.checking.reading.headers import holds_amounts, measure_of
 from goose_markov.checking.reading.sample import Sample
-from goose_markov.rules.play.board import Board
+from goose_markov.rules.play.board import NONE, Board
 from goose_markov.support.arrays import Flags, Floats, Ints
 from goose_markov.support.numbers import in_units
 
@@ -78,9 +78,13 @@ class SampleCounts:
     def players(self) -> int:
         return len(self.kinds) - len(Kind)
 
-    def snapped(self, lattice: "Lattice") -> "SampleCounts":
-        """Replace each amount paid by the exact amount that it was rounded from."""
-        amounts = {n: c.merged(lattice.snapped(c.values)[0]) for n, c in self.columns.items() if payer(n)}
+    def snapped(self, board: Board) -> "SampleCounts":
+        """Replace each amount by the exact amount that it was rounded from."""
+        amounts = {
+            name: column.merged(Lattice(board, name).snapped(column.values)[0])
+            for name, column in self.columns.items()
+            if holds_amounts(name)
+        }
         return SampleCounts({**self.columns, **amounts})
 
 
@@ -99,9 +103,11 @@ def kinds_of(sample: Sample, players: int, may_be_endless: bool) -> Ints:
 def count(sample: Sample, players: int, may_be_endless: bool = False) -> SampleCounts:
     kinds, rows = kinds_of(sample, players, may_be_endless), players + len(Kind)
 
-    def histogram(numbers: Floats) -> Histogram:
+    def histogram(name: str, numbers: Floats) -> Histogram:
         values, counts = [], []
         for kind, part in pieces(kinds, numbers):
+            if measure_of(name) == "square":  # unlike a length, it says nothing of how the game would have ended
+                part = np.where(kind == rows + Kind.TRUNCATED, NONE, part)
             distinct, codes = ranks(part.view(np.int64))  # equal floats are told by their bits
             values.append(distinct.view(np.float64))
             counts.append(np.bincount(codes * rows + kind, minlength=rows * len(distinct)).reshape(-1, rows))
@@ -109,16 +115,17 @@ def count(sample: Sample, players: int, may_be_endless: bool = False) -> SampleC
         return by_piece.merged(by_piece.values)
 
     totals = np.bincount(kinds, sample.weights, rows).astype(np.float64)
-    columns = {name: histogram(numbers) for name, numbers in sample.numbers.items()}
+    columns = {name: histogram(name, numbers) for name, numbers in sample.numbers.items()}
     return SampleCounts({ENDING: Histogram(np.zeros(1), totals[:, None]), **columns})
 
 
 class Lattice:
-    """The amounts that a seat could pay: the ante, and any number of a unit that divides every fine."""
+    """The amounts that a column could hold: any number of a unit that divides every payment, and for `paid` the ante."""
 
-    def __init__(self, board: Board) -> None:
-        self.ante = board.program.ante
-        self._amounts = [amount for amount in board.ledger.outflows if amount]
+    def __init__(self, board: Board, column: str) -> None:
+        is_paid = measure_of(column) == "paid"
+        self.ante = board.program.ante if is_paid else Fraction(0)
+        self._amounts = [amount for amount in (board.ledger.outflows if is_paid else board.ledger.inflows) if amount]
         self.unit = in_units(self._amounts)[1] if self._amounts else Fraction(0)
 
     def snapped(self, values: Floats) -> tuple[Floats, Flags]:

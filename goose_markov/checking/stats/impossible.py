@@ -7,11 +7,12 @@ import numpy as np
 
 from goose_markov.checking.reading import cells
 from goose_markov.checking.reading.bulk import by_pieces
-from goose_markov.checking.reading.headers import payer
+from goose_markov.checking.reading.headers import holds_amounts, measure_of, seat_of
 from goose_markov.checking.reading.sample import Sample
 from goose_markov.checking.stats.expectations import Expected, NullModel
 from goose_markov.checking.stats.histograms import CENSORED, ENDING, Histogram, Kind, Lattice, SampleCounts, kinds_of
 from goose_markov.checking.verdict import Impossible
+from goose_markov.rules.play.board import NONE, Board
 from goose_markov.support.arrays import Flags
 from goose_markov.support.text import plural
 
@@ -51,15 +52,15 @@ def contradictions(sample: Sample, players: int) -> Iterator[Violation]:
     if (turns := sample.numbers.get("turns")) is None:
         return
 
-    def seat_of(turn: Any) -> Any:
+    def mover_of(turn: Any) -> Any:
         return (turn.astype(np.int64) - 1) % players + 1
 
     def round_of(turn: Any) -> Any:
         return np.ceil(turn / players)
 
     yield (
-        won & (winner > 0) & (winner <= players) & by_pieces(lambda seat, turn: seat != seat_of(turn), winner, turns),
-        lambda at: f"seat {winner[at]} wins in turn {turns[at]:.0f}, which is a turn of seat {seat_of(turns[at])}",
+        won & (winner > 0) & (winner <= players) & by_pieces(lambda seat, turn: seat != mover_of(turn), winner, turns),
+        lambda at: f"seat {winner[at]} wins in turn {turns[at]:.0f}, which is a turn of seat {mover_of(turns[at])}",
     )
     if (rounds := sample.numbers.get("rounds")) is not None:
         yield (
@@ -80,15 +81,38 @@ def ruled_out(sample: Sample, counts: SampleCounts, model: NullModel, alpha: flo
             (throws > turns) & (sample.outcome != cells.TRUNCATED),
             lambda at: f"{throws[at]:.0f} throws in {turns[at]:.0f} turns, and no square gives another throw",
         )
+    for name in numbers:
+        if measure_of(name) == "square":
+            yield from _misplaced(sample, name, board)
     yield from _barred_values(sample, counts, model, alpha)
+
+
+def _misplaced(sample: Sample, name: str, board: Board) -> Iterator[Violation]:
+    """Last squares that no game has: only the winner is on the goal, and the others are where a player can rest."""
+    squares, seat, goal = sample.numbers[name], seat_of(name), board.program.goal
+    ended, winner = sample.outcome != cells.TRUNCATED, sample.winner
+
+    def where(at: int) -> str:
+        return "has no square, as if out of the game" if squares[at] == NONE else f"ends on square {squares[at]:.0f}"
+
+    yield (winner == seat) & (squares != goal), lambda at: f"seat {seat} wins and {where(at)}, not on the goal, {goal}"
+    has_lost = (sample.outcome == cells.DEADLOCK) | ((winner > 0) & (winner != seat))
+    yield has_lost & (squares == goal), lambda at: f"seat {seat} ends on the goal, {goal}, and does not win"
+    # A game with no winner may have been cut off, and then need not give its squares.
+    is_given = (squares != NONE) | (ended & (sample.marks_truncated | (winner != cells.NOBODY)))
+    yield (
+        is_given & (winner != seat) & ~np.isin(squares, [goal, *board.square]),
+        lambda at: f"seat {seat} {where(at)}, which the rules do not allow",
+    )
 
 
 def _barred_values(sample: Sample, counts: SampleCounts, model: NullModel, alpha: float) -> Iterator[Violation]:
     """Endings and values that have no probability, and amounts that no fines add up to."""
-    lattice = Lattice(model.board)
     possible = np.ones(len(counts.kinds), dtype=bool)  # ENDING comes first, and what it bars is not told again
     for name, seen in counts.columns.items():
-        values, fits = lattice.snapped(seen.values) if payer(name) else (seen.values, seen.values >= 0)
+        values, fits = seen.values, seen.values >= (NONE if measure_of(name) == "square" else 0)
+        if holds_amounts(name):
+            values, fits = Lattice(model.board, name).snapped(seen.values)
         expected = model.columns[name]
         barred = np.zeros(seen.counts.shape, dtype=bool)  # (kinds, values)
         if not expected.games and (expected.exact_zeros or counts.games * expected.error < alpha * _SHARE_OF_ALPHA):
@@ -129,4 +153,5 @@ def _games_in(barred: Flags, name: str, sample: Sample, counts: SampleCounts, mo
             text += " (a game with no winner is taken for one, unless its outcome is given as truncated)"
         return text
 
-    return barred[kinds, np.searchsorted(counts.columns[name].values, values)], words
+    # The square of a truncated game was not counted, and so may lie past all that were.
+    return barred[kinds, np.searchsorted(counts.columns[name].values[:-1], values)], words

@@ -11,6 +11,12 @@ from goose_markov.support.text import listing, plural
 
 _MOST_IMPOSSIBLE = 8
 
+_MEANS_BY_SEAT = {
+    "paid": "a seat's mean outflow",
+    "received": "a seat's mean receipts",
+    "square": "a seat's mean last square",
+}
+
 
 def blocks(verdict: Verdict) -> Iterator[PlainBlock]:
     answer = "Consistent" if verdict else "NOT consistent"
@@ -98,7 +104,7 @@ def _could_hide(verdict: Verdict) -> str:
     widest: dict[str, float] = {}
     for test in verdict.tests:
         if test.name.endswith("_mean"):
-            what = "a seat's mean outflow" if test.name.startswith("paid") else f"the {test.subject}"
+            what = _MEANS_BY_SEAT.get(test.name.partition("_")[0], f"the {test.subject}")
         else:
             what = "the share of games up to a value" if test.name.endswith("_distribution") else "an ending's share"
         widest[what] = max(widest.get(what, 0), test.could_hide)

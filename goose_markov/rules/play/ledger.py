@@ -155,6 +155,11 @@ class Ledger:
         return [entry.amount if entry.side == "pays" else Fraction(0) for entry in self.entries]
 
     @property
+    def inflows(self) -> list[Fraction]:
+        """By entry, what the player receives."""
+        return [entry.amount if entry.side == "receives" else Fraction(0) for entry in self.entries]
+
+    @property
     def into_pot(self) -> list[Fraction]:
         """By entry, how the pot changes."""
         return [entry.amount * entry.into_pot for entry in self.entries]

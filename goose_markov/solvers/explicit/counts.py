@@ -14,6 +14,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,14 @@ from goose_markov.chain.graph import Graph
 from goose_markov.errors import TooLargeError
 from goose_markov.linalg.absorbing import MAX_DIRECT_SIZE
 from goose_markov.linalg.ball import Unsolved
-from goose_markov.linalg.rounding import ROUNDING, relative_error, widened
+from goose_markov.linalg.rounding import ROUNDING, UNDERFLOW, relative_error, widened
 from goose_markov.linalg.system import Approximation
+from goose_markov.rules.play import turn
+from goose_markov.rules.play.board import NONE
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.distribution import MOST_VALUES, JointDistribution, decay
 from goose_markov.solvers.explicit.solution import transient_system
-from goose_markov.support.arrays import BigInts, Flags, Floats, ratios
+from goose_markov.support.arrays import BigInts, Flags, Floats, Ints, ratios
 
 _WINDOW = 6
 """The rounds in a window. The number is a multiple of the short periods that a chain is likely to have."""
@@ -62,14 +65,37 @@ class CountDistributions:
     def throws(self) -> JointDistribution:
         return self._distribution(self.graph.throws.astype(np.int64))
 
-    def stakes(self, seat: int | None) -> JointDistribution:
-        """What a seat (from 0) pays, or with None the pot. Antes are included."""
+    def stakes(self, seat: int | None, *, received: bool = False) -> JointDistribution:
+        """What a seat (from 0) pays or receives, or with None the pot. Antes are included."""
         board = self.graph.board
-        counts, unit = self.graph.stakes(seat)
+        counts, unit = self.graph.stakes(seat, received=received)
         counts = np.clip(counts, -self.most - 1, self.most + 1).astype(np.int64)
         joint = self._distribution(counts) if counts.min(initial=0) >= 0 else self._two_way_distribution(counts)
-        antes = board.program.ante * (board.players if seat is None else 1)
+        antes = board.program.ante * (board.players if seat is None else 0 if received else 1)
         return replace(joint, unit=unit, offset=antes + joint.offset * unit)
+
+    def last_square(self, seat: int) -> JointDistribution:
+        """Where a seat (from 0) stands at the end: on the goal if it wins, and on NONE if it is out."""
+        graph, board = self.graph, self.graph.board
+        last, flow, error = self._last_steps
+        positions = turn.play(board, graph.move[last], graph.positions[:, graph.source[last]]).positions
+        squares = board.square[positions[(seat - graph.seat[graph.source[last]]) % board.players, np.arange(len(last))]]
+        ending = graph.target[last] - graph.size
+        squares[ending == board.endings.wins[seat].number] = board.program.goal
+        mass = np.zeros((len(board.endings), board.program.track_end + 1 - NONE))
+        np.add.at(mass, (ending, squares - NONE), flow)
+        return JointDistribution(mass, error, offset=Fraction(NONE))
+
+    @cached_property
+    def _last_steps(self) -> tuple[Ints, Floats, float]:
+        """The steps that end the game, the chance that each does, and a bound on the sum of the errors of those."""
+        graph, start = self.graph, np.zeros(len(self._live))
+        start[0] = self._live[0]
+        visits, error = _StepMatrix(graph, self._live[graph.target]).settle(start, self.tail * 1e-4, self._monitor)
+        last = graph.steps_into(*graph.board.endings)
+        flow = visits[graph.source[last]] * ratios(graph.weight[last], graph.board.total)
+        # Every listed step can happen, so none is given a chance of 0.
+        return last, np.maximum(flow, UNDERFLOW), widened(error + relative_error(len(last) + 2.0))
 
     def _two_way_distribution(self, counts: BigInts) -> JointDistribution:
         """Follow a count that can also go down. No value is ever done with, so the one with most mass goes next.
