@@ -54,7 +54,7 @@ CASES = (
 def calibrate(case: Case, games: int, samples: int) -> tuple[list[int], int, int]:
     """False alarms at each alpha, and the most misses of any one interval of `check` and of `analyze`."""
     board, _ = seat_table(gm.load(case.rules), 2)
-    names = column_names(2)[2:]
+    names = column_names(2, ["paid"])[2:]
     expected, truth = calculated(board, names), gm.analyze(case.rules).quantities()
     alarms, check_misses, analyze_misses = Counter(), Counter(), Counter()
     for number in range(samples):

@@ -41,7 +41,7 @@ if TYPE_CHECKING:
 
 _TOLERANCE = 1e-9
 _MOST_STATES, _MOST_SECONDS = 2 * 10**8, 60.0
-"""The largest solve that `auto` begins. It takes in four players on a board of 80 squares, and not five on one of 40."""
+"""The largest solve that `auto` begins. Four players on 80 squares are within it, and five on 40 are not."""
 
 Part = TypeVar("Part")
 
@@ -238,7 +238,11 @@ class _Sources:
 
     def _feel(self, wanted: bool | None) -> Feel:
         """Every solver gives `idle`, and only the explicit chain the rest."""
-        what, found, remedy = "Lead changes and comebacks", None, " Ask for a proof with --feel, which may take minutes."
+        what, found, remedy = (
+            "Lead changes and comebacks",
+            None,
+            " Ask for a proof with --feel, which may take minutes.",
+        )
         if self.proofs and (wanted or (wanted is None and is_small(self.board))):
             try:
                 found = feel_of(self.proofs.compiled, _TOLERANCE)
@@ -261,7 +265,7 @@ class _Sources:
         if in_hand is None and (paid is None or not (board.program.ante or board.program.payments)):
             return None
         # Where nobody receives anything, a seat's deepest debt is what it has paid by the end of the game.
-        debts = fixed[0] if fixed else None
+        debts: Sequence[Distribution] | None = fixed[0] if fixed else None
         if paid and paid[0].kind == "bound" and self.proofs and not board.ledger.has_receipts:
             debts = paid if self.proofs.totals.endless.is_zero else debts
         proven = [needed for debt in debts or () if (needed := purse_from(debt, in_hand))]

@@ -8,7 +8,6 @@ import numpy as np
 from goose_markov.analysis.analyze import MethodChoice, check_request
 from goose_markov.chain.leaders import changes_lead
 from goose_markov.chain.limits import MAX_EXACT_STATES, MAX_SPARSE_STATES, is_small
-from goose_markov.solvers.interface import Goal
 from goose_markov.errors import TooLargeError
 from goose_markov.linalg.ball import ONE, ZERO, Ball, Unsolved
 from goose_markov.results.distributions import Feel
@@ -18,10 +17,10 @@ from goose_markov.rules.play.position import StartLike, seat_game
 from goose_markov.rules.play.turn import is_stuck
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.solvers.choice import CompiledBoard
+from goose_markov.solvers.interface import Goal
 from goose_markov.solvers.quick.feel import quick_feel
 from goose_markov.solvers.quick.solver import is_quick
 from goose_markov.solvers.totals import Total, add
-from goose_markov.support.numbers import share
 from goose_markov.support.text import plural
 
 _MARGIN = 16

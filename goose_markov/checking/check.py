@@ -66,7 +66,7 @@ def check(
             f"seats has {plural(len(named), 'name')} for {plural(board.players, 'player')}. "
             "Name every seat, also one that never wins."
         )
-    sample = read_sample(games, board, seat_base, columns, named, monitor)
+    sample = read_sample(games, seat_base, columns, named, monitor, board)
     if (last := sample.last_seat) > board.players:
         raise GooseError(
             f"the games have a column for seat {last}, and the table has {plural(board.players, 'player')}. "

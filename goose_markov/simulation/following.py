@@ -4,7 +4,7 @@ It means by a leader and by the middle of the board what `chain/leaders.py` does
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -53,7 +53,7 @@ class Follower:
         beyond = is_beyond_middle(board, np.arange(len(board.places)))
         of_outcome = board.ledger.of_outcome - (len(entries) - len(occasions))
         # Copies, so that all arrays can be written to and Numba compiles for one set of types.
-        arrays = board.start, board.square, beyond, moves.wins, moves.outcome, of_outcome
+        arrays: tuple[Any, ...] = board.start, board.square, beyond, moves.wins, moves.outcome, of_outcome
         return cls(occasions, _Course(*map(np.array, arrays)))
 
     def __call__(self, batch: Batch) -> Followed:
@@ -79,7 +79,10 @@ def _follow(course: _Course, rows: Ints, ends: Ints, occasions: int) -> tuple[In
     for game in range(games):
         highest, is_early, distinct = NONE, True, 0
         for seat in range(players):
-            stands[seat], was_first[seat] = course.square[course.start[seat]], course.is_beyond_middle[course.start[seat]]
+            stands[seat], was_first[seat] = (
+                course.square[course.start[seat]],
+                course.is_beyond_middle[course.start[seat]],
+            )
             crowd[stands[seat]] += 1
             seat_sum[stands[seat]] += seat
             highest, is_early = max(highest, stands[seat]), is_early and not was_first[seat]

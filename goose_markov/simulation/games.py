@@ -12,8 +12,8 @@ from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import input_files
 from goose_markov.rules.loading.outputs import require_output
-from goose_markov.rules.play.endings import Endings
 from goose_markov.rules.play.board import NONE
+from goose_markov.rules.play.endings import Endings
 from goose_markov.simulation.batch import Batch, rounds_of
 from goose_markov.simulation.run import Run
 from goose_markov.support.arrays import Floats, Ints

@@ -111,5 +111,5 @@ def test_an_endless_game_lies_beyond_every_turn(cli, write):
 
 
 def test_too_large(cli):
-    result = cli("distributions", "laurie", "--players", 8)
-    assert (result.exit_code, "simulate" in result.stderr) == (3, True)
+    result = cli("distributions", "laurie", "--players", 8, "--method", "numeric")
+    assert (result.exit_code, "for estimates" in result.stderr) == (3, True)

@@ -108,11 +108,13 @@ def test_a_large_table_has_idle_and_says_what_is_missing(meeting, monkeypatch):
     rules = {"goal": 8, "dice": [3], "meeting": {"rule": meeting}, "squares": {4: {"wait": 2}}}
     truth = feel(rules, 3, exact=True)
     monkeypatch.setattr("goose_markov.chain.limits.SMALL_STATES", 10)
-    found = gm.distributions(rules, 3)
+    found = gm.distributions(rules, 3, method="numeric")
     assert found.solver != "sparse"
     assert found.feel.idle.low <= truth.idle.exact <= found.feel.idle.high
     assert found.feel.lead_changes is None and found.feel.comeback is None
-    assert "not computed" in str(found) and "--feel" in found.notes[-1]
+    assert "left out" in str(found) and "--feel" in found.notes[-1]
+    mixed = gm.distributions(rules, 3, games=5000).feel
+    assert mixed.idle == found.feel.idle and mixed.comeback.low < truth.comeback < mixed.comeback.high
     assert_encloses(gm.distributions(rules, 3, feel=True).feel, {name: q.exact for name, q in vars(truth).items()})
 
 
@@ -142,5 +144,5 @@ def test_bad_seconds_are_refused(seconds):
 
 
 def test_a_table_too_large_to_list_is_refused():
-    with pytest.raises(gm.TooLargeError, match=r"feel of laurie with 6 players is out of reach.*fewer players"):
-        feel("laurie", 6)
+    with pytest.raises(gm.TooLargeError, match=r"feel of laurie with 6 players cannot be proven.*fewer players"):
+        feel("laurie", 6, method="numeric")

@@ -11,7 +11,7 @@ from referee import play_games
 import goose_markov as gm
 from goose_markov.checking.diagnosis import one_seat
 from goose_markov.checking.reading.sample import read_sample
-from goose_markov.checking.stats.histograms import Lattice, count
+from goose_markov.checking.stats.histograms import count
 from goose_markov.checking.stats.hypothesis_tests import run_tests
 from goose_markov.rules.play.building import build_board
 from goose_markov.rules.variants.odd_seat import paired
@@ -144,7 +144,7 @@ def test_a_mixed_table_plays_as_the_referee_does(seed):
     caps = {"max_turns": 60, "max_throws_a_turn": 20}
     sample = read_sample(play_games(usual, players, 400, seed, referee=faults.with_odd_seat(seat + 1, odd), **caps))
     expected = one_seat.expected_with(pair, seat, plan(pair.usual, 20_000, seed, 60, 20), list(sample.numbers))
-    fit = run_tests(count(sample, players).snapped(Lattice(pair.usual)), expected, 1e-4)
+    fit = run_tests(count(sample, players).snapped(pair.usual), expected, 1e-4)
     assert fit.p_value > 1e-4
 
 

@@ -18,7 +18,7 @@ from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.endings import Endings
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.simulation.batch import Batch
-from goose_markov.simulation.games import Games, column_names
+from goose_markov.simulation.games import Games
 from goose_markov.support.arrays import Floats, Ints
 from goose_markov.support.numbers import whole
 from goose_markov.support.text import listing, one_line, shorten
@@ -54,13 +54,16 @@ class Sample:
 
 def read_sample(
     games: Any,
-    board: Board,
     seat_base: int = 1,
     columns: Mapping[str, str | int] | None = None,
     seats: Mapping[str, int] | None = None,
     monitor: Monitor = SILENT,
+    board: Board | None = None,
 ) -> Sample:
-    """Read `games` in any form that `check` accepts, as games of this board. `seats` is the result of `seat_names`."""
+    """Read `games` in any form that `check` accepts. `seats` is the result of `seat_names`.
+
+    Given the `board`, it leaves out the receipts and last squares that cannot be meant as such.
+    """
     seat_base, headers = whole("seat_base", seat_base, 0, 1), Headers(columns, seats)
     if isinstance(games, Games):
         if seat_base == 0 or columns or seats:
@@ -71,7 +74,7 @@ def read_sample(
     if not len(table):
         raise GooseError(f"{table.label} has no games. Give one row a game.")
     names = _numeric_names(table, seat_base)
-    for name in _unrelated(table, names, board, headers.renamed):
+    for name in _unrelated(table, names, board, headers.renamed) if board else ():
         del names[name], table.columns[name]
     if not table.columns:
         raise GooseError(f"{table.label} has no column that can be tested. {table.notes[-1]}")
@@ -168,7 +171,7 @@ def _numeric_names(table: RawTable, seat_base: int) -> dict[str, str]:
 def _unrelated(table: RawTable, names: Mapping[str, str], board: Board, asked_for: Collection[str]) -> list[str]:
     """The columns that are named like receipts or last squares, and plainly hold something else. Each gets a note.
 
-    `square_19` may count the landings on the inn, and `received_1` on a board without receipts may be a seat's winnings.
+    `square_19` may count the landings on the inn, and `received_1` on a board without receipts may be winnings.
     """
 
     def is_mostly_words(name: str) -> bool:

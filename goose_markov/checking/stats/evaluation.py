@@ -5,7 +5,7 @@ from functools import cached_property
 
 from goose_markov.checking.reading.sample import Sample
 from goose_markov.checking.stats.expectations import NullModel
-from goose_markov.checking.stats.histograms import Lattice, SampleCounts, count
+from goose_markov.checking.stats.histograms import SampleCounts, count
 from goose_markov.checking.stats.hypothesis_tests import GoodnessOfFit, run_tests
 from goose_markov.checking.stats.impossible import contradictions, located, ruled_out
 from goose_markov.checking.verdict import Impossible

@@ -11,7 +11,7 @@ import numpy as np
 
 from goose_markov.checking.reading.headers import holds_amounts, measure_of, seat_of
 from goose_markov.checking.reading.sample import Sample, played_sample
-from goose_markov.checking.stats.histograms import ENDING, Histogram, Kind, Lattice, count, to_twelve_digits
+from goose_markov.checking.stats.histograms import ENDING, Histogram, Kind, count, to_twelve_digits
 from goose_markov.checking.stats.tails import TINY
 from goose_markov.errors import TooLargeError
 from goose_markov.results.quantity import bounded

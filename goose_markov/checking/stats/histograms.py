@@ -120,7 +120,7 @@ def count(sample: Sample, players: int, may_be_endless: bool = False) -> SampleC
 
 
 class Lattice:
-    """The amounts that a column could hold: any number of a unit that divides every payment, and for `paid` the ante."""
+    """What a column could hold: any number of a unit that divides every payment, and for `paid` the ante."""
 
     def __init__(self, board: Board, column: str) -> None:
         is_paid = measure_of(column) == "paid"
