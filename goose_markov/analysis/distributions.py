@@ -3,6 +3,7 @@
 Each part is proven where that is quick, and else estimated. One run of games serves all the parts that need it.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from goose_markov.analysis.analyze import MethodChoice, check_request
 from goose_markov.analysis.feel import feel_of
 from goose_markov.analysis.proven_spread import COUNTS_GOAL, ProvenSpread, counted, fixed_stakes, purse_from
 from goose_markov.chain.explore import most_states
-from goose_markov.chain.limits import is_small
+from goose_markov.chain.limits import SMALL_STATES, is_mostly_waiting, is_small
 from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.linalg.ball import Unsolved
 from goose_markov.results.analysis import Analysis, position_fields
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     from goose_markov.solvers.simulator.census import Census
 
 _TOLERANCE = 1e-9
+_WORST_ERROR = 0.002
+"""Games give a distribution more closely than a proof with a wider bound than this."""
 _MOST_STATES, _MOST_SECONDS = 2 * 10**8, 60.0
 """The largest solve that `auto` begins. Four players on 80 squares are within it, and five on 40 are not."""
 
@@ -123,10 +126,13 @@ class _Sources:
     def _proofs(self, monitor: Monitor) -> ProvenSpread | None:
         compiled = CompiledBoard(self.board.counting(Trigger.LANDING, Trigger.MISSED_TURN), monitor)
         compiled.long_games.refuse_unsolvable()
-        seconds = _MOST_SECONDS if most_states(self.board) <= _MOST_STATES else 0
-        goal = replace(self.goal, seconds=float("inf") if self.how.method == "numeric" else seconds)
+        board, seconds = self.board, math.inf if self.how.method == "numeric" else _MOST_SECONDS
         try:
-            return ProvenSpread(compiled, goal, self.held)
+            if self.how.method == "auto" and most_states(board) > _MOST_STATES:
+                seconds = 0  # which rules out the solver that holds every position
+                if not (board.independent or is_mostly_waiting(board)):
+                    compiled.explicit.equations(monitor, SMALL_STATES)  # in case few positions can be reached
+            return ProvenSpread(compiled, replace(self.goal, seconds=seconds), self.held)
         except (TooLargeError, Unsolved) as reason:
             if self.how.method == "numeric":
                 raise self._out_of_reach(reason, "Use") from None
@@ -213,7 +219,10 @@ class _Sources:
             return fixed
         if self.proofs and (wanted or is_small(self.board)):
             try:
-                return self.proofs.stakes()
+                paid, pot = self.proofs.stakes()
+                if self.how.method == "auto" and pot.error > _WORST_ERROR + self.goal.tail:
+                    raise Unsolved("its pot rises and falls through too many values")
+                return paid, pot
             except (TooLargeError, Unsolved) as reason:
                 if self.how.method == "numeric":
                     raise self._out_of_reach(reason, "Leave out the stakes, use") from None

@@ -120,7 +120,7 @@ class Tally:
         given_win = Length(*won) if wins else None
         found = Measures(tuple(win), deadlock, odds(cut_off.endless), length, given_win, self._stakes(traps))
         played = length_in("turns", self.played_turns, 0) if turn_seconds else None
-        notes = self._truncation() + traps.warnings()
+        notes = self.truncation() + traps.warnings()
         if not wins:
             notes += ("no game was won, so the length of a won game is unknown.",)
         labels = {"method": "simulation", "solver": "simulator", "games": games, "seed": self.run.seed}
@@ -166,7 +166,7 @@ class Tally:
             by_cause=by_cause,
         )
 
-    def _truncation(self) -> tuple[str, ...]:
+    def truncation(self) -> tuple[str, ...]:
         run, cut_off = self.run, self.cut_off
         if not cut_off.games:
             return ()
