@@ -99,7 +99,7 @@ def _with_range(kind: Sureness, value: float | None, interval: ValueRange, absen
 def _spelt(value: float) -> str:
     """Ten digits, or fewer for a number such as a third, whose decimals do not end."""
     text = f"{value:.10g}"
-    return text if float(text) == value or abs(value) >= 1e4 else f"{value:.5g}"
+    return text if float(text) == value or abs(value) >= 1e4 else f"{value:.4g}"
 
 
 def _listing(name: str, each: Distribution, full: bool) -> Table:

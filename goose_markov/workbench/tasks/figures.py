@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 from goose_markov.analysis.analyze import analyze
 from goose_markov.analysis.feel import feel
-from goose_markov.chain.explore import most_states
-from goose_markov.chain.limits import MAX_SPARSE_STATES
 from goose_markov.errors import TooLargeError
 from goose_markov.linting.lint import lint
 from goose_markov.report import numbers
@@ -15,7 +13,6 @@ from goose_markov.report.views.analysis import method_sentence
 from goose_markov.results.analysis import Analysis, has_stakes
 from goose_markov.results.quantity import Quantity
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.play.building import build_board
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.workbench.messages import Event, Task
 from goose_markov.workbench.tasks.boards import rules_of
@@ -61,8 +58,6 @@ def _stakes(result: Analysis) -> list[dict[str, Any]]:
 
 
 def _feel(rules: Ruleset, players: int, monitor: Monitor) -> Event:
-    if most_states(build_board(rules, players)) > MAX_SPARSE_STATES:  # `feel` would list millions and then refuse
-        return _part("feel", [], "Not calculated for a table this large.")
     try:
         found = feel(rules, players, tolerance=TOLERANCE, monitor=monitor)
     except TooLargeError as error:
