@@ -22,6 +22,8 @@ from goose_markov.report.views.analysis import blocks
 from goose_markov.support.files import write_text
 from survey.outline import report as survey_report
 from survey.study import solve_boards
+from table_size.outline import report as table_size_report
+from table_size.study import SIZES, studied
 
 HERE = Path(__file__).resolve().parent
 GOOSE_BOARDS = ("laurie", "french-kings", "ganzenbord", "jeu-de-l-oie", "gioco-dell-oca", "oca")
@@ -55,6 +57,12 @@ class SurveyReport(StoredReport):
         write_text(path.with_suffix(".html"), as_page(report))
 
 
+class TableSizeReport(StoredReport):
+    def write(self, path: Path) -> None:
+        prints = [studied(name, self.players) for name in self.rulesets]
+        save_markdown(table_size_report(prints, f"python reports/make.py {self.name}"), path)
+
+
 REPORTS = (
     SurveyReport("survey", gm.rulesets(), quick=False),
     ExactAnalysis("laurie", ("laurie",)),
@@ -62,6 +70,7 @@ REPORTS = (
     StoredReport("french-kings-readings", ("french-kings",)),
     StoredReport("goose-boards", GOOSE_BOARDS, quick=False),
     StoredReport("laurie-against-french-kings", ("laurie", "french-kings"), (2, 3, 4), quick=False),
+    TableSizeReport("table-size", ("laurie", "french-kings"), tuple(SIZES), quick=False),
 )
 
 

@@ -46,14 +46,14 @@ class Curves(Chart):
     top: float | None = None
 
     def draw(self, canvas: Canvas) -> None:
-        axes = _plot_area(canvas, "Turn")
+        axes = plot_area(canvas, "Turn")
         for series in self.series:
             axes.plot(series.x, series.y, **series.line(), clip_on=False)
         axes.set_xlim(0, max(series.x[-1] for series in self.series))
         axes.set_ylim(0, self.top)
         axes.xaxis.set_major_locator(Ticks(6, integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}%"))
-        _legend(canvas, self.series, filled=False)
+        legend(canvas, self.series, filled=False)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class SeatColumns(Chart):
     series: tuple[Series, ...]
 
     def draw(self, canvas: Canvas) -> None:
-        axes = _plot_area(canvas, "Seat, in the order of play")
+        axes = plot_area(canvas, "Seat, in the order of play")
         seats, count = len(self.series[0].x), len(self.series)
         filled, width = seats * count <= _MOST_COLUMNS, min(0.8 / count, 0.3)
         for at, series in enumerate(self.series):
@@ -80,7 +80,7 @@ class SeatColumns(Chart):
         axes.set_xlim(0.5, seats + 0.5)
         axes.xaxis.set_major_locator(Ticks(10, integer=True, min_n_ticks=1))
         axes.yaxis.set_major_formatter(lambda value, _: f"{value:+.4g}".replace("-", "−") if value else "0")
-        _legend(canvas, self.series, filled)
+        legend(canvas, self.series, filled)
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Bars(Chart):
         axes.plot(bar.end, row, head, color=colour, markersize=3.5 if head == "o" else 6, **edge, clip_on=False)
 
 
-def _plot_area(canvas: Canvas, label: str) -> Axes:
+def plot_area(canvas: Canvas, label: str) -> Axes:
     canvas.top += 0.05
     axes = canvas.axes(_LEFT, _RIGHT, _HEIGHT)
     axes.grid(True, axis="y")
@@ -155,7 +155,7 @@ def _plot_area(canvas: Canvas, label: str) -> Axes:
     return axes
 
 
-def _legend(canvas: Canvas, series: Sequence[Series], filled: bool) -> None:
+def legend(canvas: Canvas, series: Sequence[Series], filled: bool) -> None:
     for each in series:
         if filled:
             canvas.add(Rectangle((_LEFT, canvas.top + 0.01), 0.36, LINE - 0.02, **each.fill()))

@@ -62,7 +62,7 @@ def _purse(purse: Purse) -> Iterator[PlainBlock]:
         needs["Whole table"] = purse.table
     rows = []
     for name, needed in needs.items():
-        enough = (_with_range(needed.kind, needed.suffices[p], needed.intervals[p], "unknown") for p in PURSE_LEVELS)
+        enough = (with_range(needed.kind, needed.suffices[p], needed.intervals[p], "unknown") for p in PURSE_LEVELS)
         short = [figure(needed.short, 3, percent=True)] if needed.short else []
         rows.append([name, *enough, *short, _SURENESS[needed.kind]])
     runs_short = [f"Runs short with {purse.amount}"] if purse.amount else []
@@ -85,10 +85,10 @@ def _feel(result: Distributions) -> Table:
 
 def _quantiles(each: Distribution) -> Iterator[str]:
     for level in _SHOWN:
-        yield _with_range(each.kind, each.quantile(level), each.quantile_interval(level), "beyond")
+        yield with_range(each.kind, each.quantile(level), each.quantile_interval(level), "beyond")
 
 
-def _with_range(kind: Sureness, value: float | None, interval: ValueRange, absent: str) -> str:
+def with_range(kind: Sureness, value: float | None, interval: ValueRange, absent: str) -> str:
     """A quantile, and if it is an estimate that could be another value, its interval."""
     text, (low, high) = absent if value is None else _spelt(value), interval
     if kind == "bound" or (low == high and (low is not None or value is None)):

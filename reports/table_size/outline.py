@@ -1,0 +1,101 @@
+"""The whole report, section by section."""
+
+from collections.abc import Callable, Sequence
+
+import goose_markov as gm
+from goose_markov.report import numbers
+from goose_markov.report.comparison.sources import HASH_DIGITS
+from goose_markov.report.document import Block, Code, Heading, Paragraph, Report, Table, Terms, grouped
+from goose_markov.report.views.distributions import with_range
+from goose_markov.results.distributions import PURSE_LEVELS
+from goose_markov.support.text import listing
+from table_size import pictures
+from table_size.findings import findings
+from table_size.study import GAMES, MOST_SOLVED, PURSE, Print, Sitting
+
+_METHOD = (
+    f"Odds, means and nets are proven for up to {MOST_SOLVED} players. At each larger table they come from {GAMES:,} "
+    "guided games, which are simulated games with most of their luck taken out. Purses and the limits of 95% of games "
+    "come from as many plain games. A ± or a range in brackets is a 99% interval. Each print is played as its file "
+    "reads it, with the default of every doubtful reading. The findings name a best seat only at the tables where the "
+    "intervals tell it from every other."
+)
+
+
+def report(prints: Sequence[Print], command: str) -> Report:
+    """Assemble the report. `command` is the one that makes it again."""
+    sizes = [sitting.players for sitting in prints[0].sittings]
+    rules = listing(f"{each.rules.name} ({each.rules.hash[:HASH_DIGITS]})" for each in prints)
+    blocks: list[Block] = [
+        Heading("Length"),
+        pictures.lengths(prints),
+        _table(prints, ["Turns", "Rounds", "95% end within turn", "Jams"], _length, "How long a game lasts."),
+        Heading("The pot"),
+        pictures.pots(prints),
+        _table(prints, ["Pot", "95% stay within", "Lost in jams"], _pot, "The pot, in counters."),
+        Heading("Each seat's edge"),
+        pictures.edges(prints),
+        _seats(prints, lambda s: [100 * edge for edge in s.edges], "Each seat's edge, in percentage points."),
+        Heading("Each seat's net"),
+        pictures.nets(prints),
+        _seats(prints, lambda s: s.nets, "Each seat's net, in counters a game."),
+        Heading("The purse"),
+        pictures.purses(prints),
+        _table(
+            prints,
+            [*(f"Enough in {level:.0%}" for level in PURSE_LEVELS), f"Somebody is short with {PURSE}"],
+            _purse,
+            "The counters that each player must bring for nobody to run short.",
+        ),
+        Heading("Method"),
+        Paragraph(_METHOD),
+        Paragraph(f"The rulesets and their fingerprints are {rules}."),
+        Paragraph(f"This report was made by goose-markov {gm.__version__}. To make it again:"),
+        Code(command, "sh"),
+    ]
+    subtitle = f"{listing(each.name for each in prints)}, from {sizes[0]} players to {sizes[-1]}"
+    return Report("Any number of persons may play", subtitle, blocks, [Terms(findings(prints), prominent=True)])
+
+
+def _table(prints: Sequence[Print], header: list[str], cells: Callable[[Sitting], list[str]], caption: str) -> Table:
+    rows = grouped((each.name, [[str(s.players), *cells(s)] for s in each.sittings]) for each in prints)
+    return Table(["Players", *header], rows, caption=caption)
+
+
+def _seats(prints: Sequence[Print], read: Callable[[Sitting], Sequence[gm.Quantity]], caption: str) -> Table:
+    seats = range(1, prints[0].sittings[-1].players + 1)
+
+    def cells(sitting: Sitting) -> list[str]:
+        found = read(sitting)
+        texts = [f"{round(each.value, 3) + 0.0:+.3f}".replace("-", "−") for each in found]
+        widest = max(each.error for each in found) + 0.001  # which covers the rounding of both
+        return [*texts, *[""] * (len(seats) - len(texts)), f"{widest:.3f}" if found[0].kind == "ci99" else "proven"]
+
+    return _table(prints, [*(f"Seat {seat}" for seat in seats), "±"], cells, caption)
+
+
+def _length(sitting: Sitting) -> list[str]:
+    length, jams = sitting.means.length, sitting.means.deadlock
+    return [numbers.rounded(length.turns, 2), numbers.rounded(length.rounds, 2), _most(sitting, "turns"), _rare(jams)]
+
+
+def _pot(sitting: Sitting) -> list[str]:
+    return [numbers.stake(sitting.pot), _most(sitting, "pot"), _rare(sitting.means.stakes.unclaimed, percent=False)]
+
+
+def _purse(sitting: Sitting) -> list[str]:
+    needed = sitting.purse
+    enough = (with_range(needed.kind, needed.suffices[p], needed.intervals[p], "unknown") for p in PURSE_LEVELS)
+    return [*enough, numbers.figure(needed.short, 2, percent=True)]
+
+
+def _most(sitting: Sitting, name: str) -> str:
+    spread = sitting.spread.named()[name]
+    return with_range(spread.kind, spread.quantile(0.95), spread.quantile_interval(0.95), "beyond")
+
+
+def _rare(quantity: gm.Quantity, *, percent: bool = True) -> str:
+    """An estimate of something that may never happen reads better as its upper limit."""
+    if quantity.kind == "ci99" and quantity.low <= 0:
+        return f"under {(100 if percent else 1) * quantity.high + 0.005:.2f}{'%' if percent else ''}"
+    return numbers.rounded(quantity, 2, percent=percent)
