@@ -144,6 +144,7 @@ def test_seats_by_name_from_zero_or_in_lists(rows):
         ({"square_1": 0, "square_19": 2}, "not the seats"),
         ({"square_0": 3, "square_1": 0}, "not the seats"),
         ({"square_1": "Inn", "square_2": "Well"}, "words"),
+        ({"square_1": "", "square_2": ""}, "empty"),
         ({"received_1": 7, "received_2": 0}, "nobody receives"),
     ],
 )

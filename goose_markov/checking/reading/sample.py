@@ -189,6 +189,8 @@ def _unrelated(table: RawTable, names: Mapping[str, str], board: Board, asked_fo
             reason = "under these rules nobody receives anything during play"
         elif any(map(is_mostly_words, unasked)):
             reason = "they hold words"
+        elif not any(cells.is_number(text) for name in unasked for text in table.columns[name].texts):
+            reason = "they are empty"
         else:
             continue
         if unasked:
