@@ -22,6 +22,8 @@ from goose_markov.solvers.distribution import MOST_VALUES, JointDistribution
 
 AUTO_SECONDS = 1800.0
 """`auto` turns to simulation rather than begin a solve that is estimated to take longer."""
+USUAL_SEED = 0
+"""The seed of guided games and of a census, unless another is given."""
 PLAYING_METHODS = ("simulation", "guided")
 """The methods that play games. The results of both give their method as "simulation"."""
 

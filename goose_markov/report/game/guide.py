@@ -9,8 +9,9 @@ from goose_markov.rules.play.board import Board
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.guided.fit import fitted_guide
 from goose_markov.solvers.guided.luck import OfSeat, OfTable
-from goose_markov.solvers.guided.solver import USUAL_SEED, affordable_games
+from goose_markov.solvers.guided.solver import affordable_games
 from goose_markov.solvers.guided.survival import HORIZONS, throw_matrix
+from goose_markov.solvers.interface import USUAL_SEED
 from goose_markov.solvers.simulator.sizing import suited_run
 from goose_markov.support.arrays import Floats
 

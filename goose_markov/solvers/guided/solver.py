@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from goose_markov.runtime.monitor import Monitor
-from goose_markov.solvers.interface import Answer, Cost, Goal, Solver
+from goose_markov.solvers.interface import USUAL_SEED, Answer, Cost, Goal, Solver
 
 if TYPE_CHECKING:
     from goose_markov.simulation.run import Run
 
-USUAL_SEED = 0
 USUAL_AIM = 5e-5
 """The error wanted of each probability, unless the tolerance is one that games can reach."""
 LEAST_AIM = 1e-6

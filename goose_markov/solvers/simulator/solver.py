@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from goose_markov.runtime.monitor import Monitor
-from goose_markov.solvers.guided.solver import USUAL_SEED
-from goose_markov.solvers.interface import Answer, Cost, Goal, Solver
+from goose_markov.solvers.interface import USUAL_SEED, Answer, Cost, Goal, Solver
 
 if TYPE_CHECKING:
     from goose_markov.solvers.simulator.census import Census
