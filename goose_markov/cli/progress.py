@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from goose_markov.cli import console
+from goose_markov.runtime import compiling
 from goose_markov.runtime.monitor import Monitor, Progress
 from goose_markov.support.text import one_line
 
@@ -22,7 +23,8 @@ def monitored() -> Iterator[Monitor]:
     display, warnings = _Display(), list[str]()
     display.start()
     try:
-        yield Monitor(display.update, warnings.append)
+        with compiling.watched(display.note_compiler):
+            yield Monitor(display.update, warnings.append)
     finally:
         display.finished.set()
         display.join()
@@ -36,6 +38,10 @@ class _Display(threading.Thread):
         super().__init__(daemon=True)
         self.finished = threading.Event()
         self._began, self._latest = time.monotonic(), Progress("Working", None, None)
+        self._is_compiling = False
+
+    def note_compiler(self, is_compiling: bool) -> None:
+        self._is_compiling = is_compiling
 
     def update(self, progress: Progress) -> None:
         self._latest = progress
@@ -46,8 +52,16 @@ class _Display(threading.Thread):
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
             self._draw_bar()
         else:
-            for _ in self._ticks(_LOG_SECONDS):
-                console.tell(self._words())
+            self._write_log()
+
+    def _write_log(self) -> None:
+        """The compiler's first wait gets a line at once, since it may be over before the next is due."""
+        due, is_explained = 0.0, False
+        for _ in self._ticks(min(_BAR_SECONDS, _LOG_SECONDS)):
+            if time.monotonic() >= due or (self._is_compiling and not is_explained):
+                words = self._words()
+                due, is_explained = time.monotonic() + _LOG_SECONDS, is_explained or words.startswith(compiling.NOTICE)
+                console.tell(words)
 
     def _draw_bar(self) -> None:
         from rich import progress  # imported here, so that a short command does not wait for it
@@ -69,7 +83,7 @@ class _Display(threading.Thread):
             yield
 
     def _words(self) -> str:
-        label, done, seconds_left = self._latest
+        label, done, seconds_left = Progress(compiling.NOTICE, None, None) if self._is_compiling else self._latest
         share = "" if done is None else f" {min(done, 1):.0%},"
         left = "" if seconds_left is None else f", about {_duration(seconds_left)} left"
         return f"{one_line(label)}:{share} {_duration(time.monotonic() - self._began)} so far{left}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goose_markov.runtime.jit import kernel
+from goose_markov.runtime.jit import bare_kernel, inlined, inner_kernel
 from goose_markov.support.arrays import Floats, Ints
 
 TARGET, BEGINS, HAS_GAINS, FIRST_SHIFT, LAST_SHIFT = range(5)
@@ -34,8 +34,8 @@ class ProductIndex(NamedTuple):
     gains: Floats
 
 
-@kernel
-def push(index, others, inputs, runs, out, scale, rows, anew):
+@bare_kernel
+def push(index, others, inputs, runs, out, scale, rows, anew, room):
     """Add `scale` times some rows of the image to `out`, or with `anew` write them there. The axes keep their order.
 
     `rows` is (n, 2): a row of the image, and the row of `out` that holds it. A product of a run that has a BLOCK counts
@@ -45,12 +45,13 @@ def push(index, others, inputs, runs, out, scale, rows, anew):
     tensor, store, block = inputs
     size = sends.shape[1]
     length = size**others
-    out_row = np.full(size, NOWHERE)
+    work, out_row = room.numbers[:length], room.indices
+    for row in range(size):
+        out_row[row] = NOWHERE
     for at in range(len(rows)):
         out_row[rows[at, 0]] = rows[at, 1]
         if anew:
-            _row(out, rows[at, 1], length)[:] = 0
-    work = np.empty(length, dtype=tensor.dtype)
+            _clear(_row(out, rows[at, 1], length))
     for run in runs:
         source = _row(store if run[STORED] else tensor, run[ROW], length)
         made = NOWHERE  # the last product whose shifts `work` has been through
@@ -71,26 +72,28 @@ def push(index, others, inputs, runs, out, scale, rows, anew):
             _add_scaled(_row(out, to, length), work, weight)
 
 
-@kernel
-def pull(index, others, tensor, out, runs):
-    """The transpose of `push`, with its steps in reverse. It writes each run's row of `out`, and ignores gains."""
+@bare_kernel
+def pull(index, others, tensor, out, runs, work):
+    """The transpose of `push`, with its steps in reverse. It writes each run's row of `out`, and ignores gains.
+
+    `work` has the length of a row, and is 0 before and after.
+    """
     products, shifts, sends, weights, _ = index
     size = sends.shape[1]
     length, one = size**others, tensor.dtype.type(1)
-    work = np.zeros(length, dtype=tensor.dtype)
     for run in runs:
         total = _row(out, run[ROW], length)
-        total[:] = 0
+        _clear(total)
         for product in range(run[LAST] - 1, run[FIRST] - 1, -1):
             _add_scaled(work, _row(tensor, products[product, TARGET], length), weights[product])
             for shift in range(products[product, LAST_SHIFT] - 1, products[product, FIRST_SHIFT] - 1, -1):
                 _shift_back(work, size, shifts[shift, 0], shifts[shift, 1])
             if products[product, BEGINS] == product:
                 _add_scaled(total, work, one)
-                work[:] = 0
+                _clear(work)
 
 
-@kernel
+@inner_kernel
 def _shift(work, size, origin, target):
     """On each axis in turn, move the slice `origin` onto the slice `target`, or to NOWHERE."""
     u = np.uint64  # an unsigned index spares Numba's check for a negative one
@@ -105,11 +108,11 @@ def _shift(work, size, origin, target):
             leaving = _row(work, corner + origin, width)
             if target != NOWHERE:
                 _add_scaled(_row(work, corner + target, width), leaving, work.dtype.type(1))
-            leaving[:] = 0
+            _clear(leaving)
         width *= size
 
 
-@kernel
+@inner_kernel
 def _shift_back(work, size, origin, target):
     """The transpose of `_shift`: the slice `origin` takes the values of the slice `target`."""
     u = np.uint64
@@ -122,36 +125,42 @@ def _shift_back(work, size, origin, target):
             if target != NOWHERE:
                 _copy(_row(work, corner + origin, width), _row(work, corner + target, width))
             else:
-                _row(work, corner + origin, width)[:] = 0
+                _clear(_row(work, corner + origin, width))
         width *= size
 
 
-@kernel
+@inner_kernel
 def _copy_weighed(work, source, weight, gains, others):
     """Copy each entry of `source`, multiplied by `weight` plus the `gains` of its value on each axis."""
     size = len(gains)
     for line in range(len(work) // size):
         factor, digits = weight, line
         for _ in range(others - 1):
-            digits, digit = divmod(digits, size)
-            factor += gains[digit]
+            factor += gains[digits % size]
+            digits //= size
         values, weighed = _row(source, line, size), _row(work, line, size)
         for i in range(size):
             weighed[i] = values[i] * (factor + gains[i])
 
 
-@kernel
+@inlined
 def _row(tensor, row, length):
     return tensor[row * length : (row + 1) * length]
 
 
-@kernel
+@inner_kernel
+def _clear(out):
+    for i in range(len(out)):
+        out[i] = 0
+
+
+@inner_kernel
 def _copy(out, source):
     for i in range(len(out)):
         out[i] = source[i]
 
 
-@kernel
+@inner_kernel
 def _add_scaled(out, source, weight):
     for i in range(len(out)):
         out[i] += weight * source[i]

@@ -4,13 +4,14 @@
 A *product* takes one row of a tensor to another, and sends the values of every other axis through one and the same map.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from goose_markov.linalg import product_kernel
 from goose_markov.linalg.product_kernel import BLOCK, FIRST_SHIFT, LAST_SHIFT, NOWHERE, ROW, STORED, ProductIndex
-from goose_markov.linalg.tensor_kernel import Inputs
+from goose_markov.linalg.tensor_kernel import Inputs, Room
 from goose_markov.linalg.tensor_pass import in_place, threads_for
 from goose_markov.runtime.threads import share_out
 from goose_markov.support.arrays import Floats, Ints
@@ -90,12 +91,16 @@ class ProductPass:
         precision, threads = tensor.dtype.type, threads_for(len(tensor))
         arguments = (self.index(precision), others, Inputs(tensor, tensor, 0), self.runs, out, precision(1))
         shares = np.array_split(in_place(np.arange(self.size)), threads)
-        share_out(lambda rows: product_kernel.push(*arguments, rows, True), shares, threads)
+        room = partial(Room.of, precision, self.size**others, self.size)
+        share_out(lambda rows: product_kernel.push(*arguments, rows, True, room()), shares, threads)
 
     def pull(self, tensor: Floats, out: Floats, others: int) -> None:
         """Write the image under the transposed map."""
         arguments, threads = (self.index(tensor.dtype.type), others, tensor, out), threads_for(len(tensor))
-        share_out(lambda runs: product_kernel.pull(*arguments, runs), np.array_split(self.runs, threads), threads)
+        work = partial(np.zeros, self.size**others, tensor.dtype)
+        share_out(
+            lambda runs: product_kernel.pull(*arguments, runs, work()), np.array_split(self.runs, threads), threads
+        )
 
 
 def _shifts_between(earlier: Ints, later: Ints) -> list[Shift] | None:
@@ -115,7 +120,3 @@ def _shifts_between(earlier: Ints, later: Ints) -> list[Shift] | None:
         for origin, _ in ready:
             del waiting[origin]
     return shifts
-
-
-NO_PRODUCTS = ProductPass(0, ProductList._make(np.zeros(shape, dtype=np.int64) for shape in (0, 0, 0, (0, 1), (0, 1))))
-"""A program that makes no push still needs an index of the right types for its kernel."""

@@ -6,16 +6,19 @@ the last one or two axes. A pass sums a few tiles in a scratch array that stays 
 0, and every term that leaves the last axis alone, are vector operations. `tensor_pass.py` lists the terms.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from goose_markov.linalg.pool import aligned
 from goose_markov.linalg.simd import FEW, GROUP, LANES, combine, combine_few, transpose
-from goose_markov.runtime.jit import kernel
+from goose_markov.runtime.jit import bare_kernel, inner_kernel
 from goose_markov.support.arrays import Floats, Ints
 
 KEY, BY_BLOCK, BY_ROW, STORED, RUNS, RUN, ALIKE, BY_DIGIT = range(8)
 """The columns of `placements`. KEY is a placement's first key, and the BY columns are the key's strides."""
+_PADDING = 16
+"""Spare items, which keep a thread's few indices off the cache lines that other threads write."""
 
 
 class TermIndex(NamedTuple):
@@ -65,8 +68,19 @@ class Output(NamedTuple):
     cap: float
 
 
-@kernel
-def rotate(index, tiling, inputs, output, first_tile, last_tile):
+class Room(NamedTuple):
+    """Arrays for one thread to work in, since a bare kernel cannot make any. They may be longer than it needs."""
+
+    numbers: Floats
+    indices: Ints
+
+    @classmethod
+    def of(cls, precision: Any, numbers: int, indices: int) -> "Room":
+        return cls(aligned(numbers, precision), np.empty(indices + _PADDING, dtype=np.int64))
+
+
+@bare_kernel
+def rotate(index, tiling, inputs, output, room, first_tile, last_tile):
     """Apply the terms and make axis 0 the last. A tile is the last axis alone. These flat arrays have the shapes:
 
     tensor   (any rows, tiles, width)
@@ -76,10 +90,11 @@ def rotate(index, tiling, inputs, output, first_tile, last_tile):
     size, _, width, chunk, pitch = tiling
     out, onto, scale, cap = output
     tensor, number = inputs.tensor, out.dtype.type
-    scratch = np.empty(size * pitch, dtype=tensor.dtype)
-    transposed = np.empty(size * chunk * width if len(onto) else 0, dtype=tensor.dtype)
-    digits = np.empty(index.placements.shape[1] - BY_DIGIT, dtype=np.int64)
-    split = index.placements[:, ALIKE].sum()  # the placements that act alike on every tile are sorted first
+    scratch, transposed = room.numbers, room.numbers[size * pitch :]
+    digits = room.indices[: index.placements.shape[1] - BY_DIGIT]
+    split = 0  # the placements that act alike on every tile are sorted first
+    for at in range(len(index.placements)):
+        split += index.placements[at, ALIKE]
     alike, varying = index.placements[:split], index.placements[split:]
     for start in range(first_tile, last_tile, chunk):
         count = min(chunk, last_tile - start)
@@ -105,8 +120,8 @@ def rotate(index, tiling, inputs, output, first_tile, last_tile):
             written[i] = min(written[i], cap)
 
 
-@kernel
-def fill_rows(index, tiling, inputs, output, rows, in_turn, first_tile, last_tile):
+@bare_kernel
+def fill_rows(index, tiling, inputs, output, rows, in_turn, room, first_tile, last_tile):
     """Apply the terms for some rows of the image. The axes keep their order.
 
     `rows` is (n, 2): a row of the image, and the row of `out` and `onto` that holds it. With `in_turn` each row is
@@ -115,14 +130,13 @@ def fill_rows(index, tiling, inputs, output, rows, in_turn, first_tile, last_til
     size, tiles, width, _, _ = tiling
     out, onto, scale, cap = output
     tensor, placements = inputs.tensor, index.placements
-    scratch = np.empty(width, dtype=tensor.dtype)
-    digits = np.empty(placements.shape[1] - BY_DIGIT, dtype=np.int64)
+    scratch, digits = room.numbers, room.indices[: placements.shape[1] - BY_DIGIT]
     count = last_tile - first_tile
     for piece in range(len(rows) * count):
         if in_turn:
-            at, tile = divmod(piece, count)
+            at, tile = piece // count, piece % count
         else:  # neighbouring rows read much the same input, which then is still in the cache
-            tile, at = divmod(piece, len(rows))
+            tile, at = piece // len(rows), piece % len(rows)
         tile += first_tile
         _find_digits(digits, tile, size)
         _sum_order_zero(scratch, 0, tensor, tile * width, width, rows[at, 0], index)
@@ -130,14 +144,14 @@ def fill_rows(index, tiling, inputs, output, rows, in_turn, first_tile, last_til
         _write(out, (rows[at, 1] * tiles + tile) * width, onto, scratch, width, scale, cap)
 
 
-@kernel
+@inner_kernel
 def _find_digits(digits, tile, size):
     """Write into `digits` the value that a tile has on each of the axes that number the tiles."""
     for axis in range(len(digits) - 1, -1, -1):
-        tile, digits[axis] = divmod(tile, size)
+        tile, digits[axis] = tile // size, tile % size
 
 
-@kernel
+@inner_kernel
 def _sum_order_zero(scratch, to, tensor, corner, length, row, index):
     """Fill scratch[to : to + length] with a row of the term of order 0, from the input's columns from `corner` on."""
     _, first, sources, _, weights = index
@@ -157,7 +171,7 @@ def _sum_order_zero(scratch, to, tensor, corner, length, row, index):
                 scratch[to + i] += weights[entry] * tensor[corner + sources[entry] + i]
 
 
-@kernel
+@inner_kernel
 def _add_placements(scratch, inputs, index, placements, size, digits, where, count):
     """Add the terms of higher order to `count` tiles.
 
@@ -197,7 +211,7 @@ def _add_placements(scratch, inputs, index, placements, size, digits, where, cou
                     scratch[u(to + i)] += weight * origins[u(start + i)]
 
 
-@kernel
+@inner_kernel
 def _write(out, to, onto, scratch, length, scale, cap):
     """out[to : to + length] = scale * scratch[:length] + onto[to : to + length], as `Output` describes."""
     u = np.uint64
@@ -211,7 +225,7 @@ def _write(out, to, onto, scratch, length, scale, cap):
             out[u(to + i)] = min(scale * scratch[u(i)], cap)
 
 
-@kernel
+@inner_kernel
 def _transpose(out, corner, length, size, scratch, pitch, scale):
     """Write scratch[:, :length], transposed, to the rows from `corner` on of `out`, seen as (any, size)."""
     if min(size, length) < LANES:

@@ -13,7 +13,7 @@ import numpy as np
 
 from goose_markov.linalg import tensor_kernel
 from goose_markov.linalg.simd import GROUP
-from goose_markov.linalg.tensor_kernel import Inputs, Output, TermIndex, Tiling
+from goose_markov.linalg.tensor_kernel import Inputs, Output, Room, TermIndex, Tiling
 from goose_markov.runtime import machine
 from goose_markov.runtime.threads import share_out
 from goose_markov.support.arrays import Flags, Floats, Ints
@@ -54,6 +54,8 @@ class TermPass:
         self.tiling, self._index = tiling, index
         self._threads = threads_for(tiling.size * tiling.tiles * tiling.width)
         self._by_precision: dict[Any, TermIndex] = {}
+        self.room = max(2 * tiling.size * tiling.pitch, tiling.width), index.placements.shape[1]
+        """The lengths of the `Room` that its kernel needs."""
 
     def index(self, precision: Any) -> TermIndex:
         if precision not in self._by_precision:
@@ -66,13 +68,11 @@ class TermPass:
         output = Output(out, tensor[:0] if onto is None else onto, precision(scale), precision(cap))
         return self.index(precision), self.tiling, Inputs(tensor, tensor, 0), output
 
-    def _run(self, kernel: Callable[..., None], *arguments: Any) -> None:
-        """Share out the tiles between the threads. The kernel's last two arguments are a span of tiles."""
+    def _run(self, kernel: Callable[..., None], precision: Any, threads: int, *arguments: Any) -> None:
+        """Share out the tiles between the threads. The kernel's last arguments are its room and a span of tiles."""
         tiles = self.tiling.tiles
-        if self._threads == 1:
-            kernel(*arguments, 0, tiles)
-            return
-        share_out(lambda span: kernel(*arguments, *span), even_spans(tiles, 4 * self._threads), self._threads)
+        spans = [(0, tiles)] if threads == 1 else even_spans(tiles, 4 * threads)
+        share_out(lambda span: kernel(*arguments, Room.of(precision, *self.room), *span), spans, threads)
 
 
 class Rotation(TermPass):
@@ -92,7 +92,8 @@ class Rotation(TermPass):
 
     def __call__(self, tensor: Floats, out: Floats, scale: float, *, add: bool = False) -> None:
         """Write `scale` times the image into `out`, another array, or add it there."""
-        self._run(tensor_kernel.rotate, *self._arguments(tensor, out, out if add else None, scale, math.inf))
+        arguments = self._arguments(tensor, out, out if add else None, scale, math.inf)
+        self._run(tensor_kernel.rotate, tensor.dtype, self._threads, *arguments)
 
 
 class RowPass(TermPass):
@@ -128,10 +129,10 @@ class RowPass(TermPass):
         arguments, in_turn = self._arguments(tensor, out, onto, scale, cap), out is tensor
         entries_at_once = self.tiling.tiles * self.tiling.width * (1 if in_turn else len(rows))
         if self._threads == 1 or entries_at_once < THREADS_FROM or (in_turn and not self.tiles_apart):
-            tensor_kernel.fill_rows(*arguments, rows, in_turn, 0, self.tiling.tiles)
+            self._run(tensor_kernel.fill_rows, tensor.dtype, 1, *arguments, rows, in_turn)
             return
         for some in np.split(rows, len(rows) if in_turn else 1):
-            self._run(tensor_kernel.fill_rows, *arguments, some, in_turn)
+            self._run(tensor_kernel.fill_rows, tensor.dtype, self._threads, *arguments, some, in_turn)
 
 
 def _build_index(

@@ -13,18 +13,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from goose_markov.linalg import tensor_pass
-from goose_markov.linalg.product_kernel import ProductIndex, push
-from goose_markov.linalg.product_pass import NO_PRODUCTS, ProductPass
+from goose_markov.linalg.addresses import arrays_at, whereabouts
+from goose_markov.linalg.product_kernel import BLOCK, push
+from goose_markov.linalg.product_pass import ProductPass
 from goose_markov.linalg.simd import claim, count_up, read_counter
-from goose_markov.linalg.tensor_kernel import Inputs, Output, TermIndex, Tiling, fill_rows, rotate
+from goose_markov.linalg.tensor_kernel import Inputs, Output, Room, TermIndex, Tiling, fill_rows, rotate
 from goose_markov.linalg.tensor_pass import Rotation, RowPass, TermPass, even_spans
 from goose_markov.runtime import machine
-from goose_markov.runtime.jit import kernel
+from goose_markov.runtime.jit import bare_kernel, inlined
 from goose_markov.runtime.threads import share_out
 from goose_markov.support.arrays import Floats, Ints
 
-_MOST_PASSES = 10
-"""A program's different passes go to the kernel as a tuple of this length, so that it is compiled only once."""
 _TOO_SHORT = 100
 """A pass is not cut into tasks if it writes this many times fewer entries than `THREADS_FROM`."""
 _TASKS_OF_A_LONG_PASS = 8
@@ -64,9 +63,11 @@ class Operands(NamedTuple):
 class _Recording(NamedTuple):
     """A finished program, as its kernel reads it."""
 
-    indexes: tuple[TermIndex, ...]
-    tilings: tuple[Tiling, ...]
-    products: ProductIndex
+    indexes: Ints
+    """(passes, arrays of a `TermIndex`, 3): the `whereabouts` of each. A tuple of so many arrays is slow to compile."""
+    some_index: TermIndex
+    """One of them, which gives their types."""
+    tilings: Ints
     rows: Ints
     runs: Ints
     tasks: Ints
@@ -100,10 +101,11 @@ class PassProgram:
         self._precision, self._as_flags = precision, as_flags
         self._threads = machine.cores() if threaded else 1
         self._passes: dict[TermPass, int] = {}
-        self._products = NO_PRODUCTS
+        self._products: ProductPass | None = None
+        self._rooms = {(0, 0)}  # the lengths of the `Room` that each call needs
         self._tasks: list[tuple[int, ...]] = []
         self._scales: list[float] = []
-        self._rows, self._runs = _StackedRows(2), _StackedRows(NO_PRODUCTS.runs.shape[1])
+        self._rows, self._runs = _StackedRows(2), _StackedRows(BLOCK + 1)
 
     def __len__(self) -> int:
         """The number of tasks so far."""
@@ -130,6 +132,7 @@ class PassProgram:
     ) -> None:
         """All pushes of a program must have the same products. A push has no `onto`: it adds to `out` unless `anew`."""
         self._products = products
+        self._rooms.add((products.size**others, products.size))
         run_span = self._runs.add(runs)
         first, _ = self._rows.add(rows)
         parts = min(self._threads, self._task_count(len(rows) * products.size**others))
@@ -139,21 +142,22 @@ class PassProgram:
     def run(self, arrays: Sequence[Floats], first: int, last: int) -> None:
         """Run the tasks from `first` up to `last`. No call can be recorded after the first run."""
         recording, counters = self._recording, np.full(2 * _DONE, first, dtype=np.int64)
+        products = self._products and self._products.index(self._precision)
 
         def work(_: int) -> None:
-            while not _work(recording, tuple(arrays), counters, last):
+            room = Room.of(self._precision, *map(max, zip(*self._rooms, strict=True)))
+            while not _work(recording, products, tuple(arrays), room, counters, last):
                 time.sleep(0)
 
         share_out(work, range(self._threads), self._threads)
 
     @cached_property
     def _recording(self) -> _Recording:
-        passes = list(self._passes)
-        passes += passes[:1] * (_MOST_PASSES - len(passes))
+        indexes = [each.index(self._precision) for each in self._passes]  # the passes keep these arrays alive
         return _Recording(
-            indexes=tuple(each.index(self._precision) for each in passes),
-            tilings=tuple(each.tiling for each in passes),
-            products=self._products.index(self._precision),
+            indexes=np.array([[whereabouts(array) for array in index] for index in indexes], dtype=np.int64),
+            some_index=indexes[0],
+            tilings=np.array([each.tiling for each in self._passes], dtype=np.int64),
             rows=np.concatenate(self._rows.parts),
             runs=np.concatenate(self._runs.parts),
             tasks=np.array(self._tasks, dtype=np.int64),
@@ -162,6 +166,7 @@ class PassProgram:
         )
 
     def _number(self, term_pass: TermPass) -> int:
+        self._rooms.add(term_pass.room)
         return self._passes.setdefault(term_pass, len(self._passes))
 
     def _task_count(self, entries: int) -> int:
@@ -184,10 +189,10 @@ class PassProgram:
         self._scales += [1 if self._as_flags else operands.scale] * len(shares)
 
 
-@kernel
-def _work(recording, arrays, counters, last):
+@bare_kernel
+def _work(recording, products, arrays, room, counters, last):
     """Do tasks up to `last`. Returns False if none could be claimed for a while, as when a thread has lost its core."""
-    indexes, tilings, products, all_rows, all_runs, tasks, scales, cap = recording
+    indexes, like, tilings, all_rows, all_runs, tasks, scales, cap = recording
     spins = 0
     while spins < _SPINS:
         at: int = read_counter(counters, _NEXT)
@@ -199,24 +204,27 @@ def _work(recording, arrays, counters, last):
             continue
         task, scale = tasks[at], scales[at]
         rows = all_rows[task[_FIRST_ROW] : task[_LAST_ROW]]
-        inputs = Inputs(_view(arrays, task[_TENSOR:]), _view(arrays, task[_STORE:]), task[_BLOCK])
-        out = _view(arrays, task[_OUT:])
+        inputs = Inputs(_view(arrays, task, _TENSOR), _view(arrays, task, _STORE), task[_BLOCK])
+        out = _view(arrays, task, _OUT)
         if task[_KIND] == _PUSH:
-            runs = all_runs[task[_FIRST] : task[_LAST]]
-            push(products, task[_PASS], inputs, runs, out, scale, rows, task[_FLAG] != 0)
+            if products is not None:  # so that a program without products does not wait for `push` to be compiled
+                runs = all_runs[task[_FIRST] : task[_LAST]]
+                push(products, task[_PASS], inputs, runs, out, scale, rows, task[_FLAG] != 0, room)
         else:
-            output = Output(out, _view(arrays, task[_ONTO:]), scale, cap)
-            index, tiling = indexes[task[_PASS]], tilings[task[_PASS]]
+            output = Output(out, _view(arrays, task, _ONTO), scale, cap)
+            index, sizes = arrays_at(indexes[task[_PASS]], like), tilings[task[_PASS]]
+            tiling = Tiling(sizes[0], sizes[1], sizes[2], sizes[3], sizes[4])
             if task[_KIND] == _FILL_ROWS:
-                fill_rows(index, tiling, inputs, output, rows, task[_FLAG] != 0, task[_FIRST], task[_LAST])
+                fill_rows(index, tiling, inputs, output, rows, task[_FLAG] != 0, room, task[_FIRST], task[_LAST])
             else:
-                rotate(index, tiling, inputs, output, task[_FIRST], task[_LAST])
+                rotate(index, tiling, inputs, output, room, task[_FIRST], task[_LAST])
         count_up(counters, _DONE)
         spins = 0
     return False
 
 
-@kernel
-def _view(arrays, start):
-    """The tensor that begins at a `Start`, or an empty one if it is absent."""
-    return arrays[start[0]][start[1] :] if start[0] >= 0 else arrays[0][:0]
+@inlined
+def _view(arrays, task, column):
+    """The tensor that begins at one of a task's `Start`s, or an empty one if that is absent."""
+    array = arrays[max(task[column], 0)]
+    return array[task[column + 1] if task[column] >= 0 else len(array) :]

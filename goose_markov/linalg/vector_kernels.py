@@ -2,7 +2,7 @@
 """Compiled arithmetic on long vectors. Each function reads its vectors once, on every core, and makes no temporary."""
 
 from goose_markov.linalg.vectors import by_chunks
-from goose_markov.runtime.jit import kernel, summing_kernel
+from goose_markov.runtime.jit import bare_kernel, summing_kernel
 from goose_markov.support.arrays import Flags, Floats
 
 
@@ -33,19 +33,19 @@ def _norm1(vector):
     return total
 
 
-@kernel
+@bare_kernel
 def _add_scaled(source, out, factor):
     for i in range(len(source)):
         out[i] += factor * source[i]
 
 
-@kernel
+@bare_kernel
 def _confine(vector, kept):
     for i in range(len(vector)):
         vector[i] = 0.0 if vector[i] < 0 else vector[i] * kept[i]  # a NaN stays, and so shows in the residual
 
 
-@kernel
+@bare_kernel
 def _merge(counts, mask):
     grew = False
     for i in range(len(counts)):

@@ -11,9 +11,14 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+
+from goose_markov.runtime.pipelines import AnnouncedCompiler, InnerCompiler, OuterCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}, "no_cfunc_wrapper": True}
+_BARE: dict[str, Any] = {"_nrt": False, "pipeline_class": OuterCompiler}
 _IMPORT = re.compile(r"^ *from ([\w.]+) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -23,20 +28,35 @@ def kernel(function: Function) -> Function:
     Numba caches beside the source or, in a read-only install, in the user's cache folder. With neither, the
     kernel is compiled anew in each process.
     """
-    return _compiled(function, {"contract"})
+    return _compiled(function, pipeline_class=AnnouncedCompiler)
+
+
+def bare_kernel(function: Function) -> Function:
+    """A kernel that neither makes nor returns an array, and has no closure or comprehension. It compiles far sooner."""
+    return _compiled(function, **_BARE)
 
 
 def summing_kernel(function: Function) -> Function:
-    """A kernel that may also add in any order, without which a sum cannot use the processor's vectors."""
-    return _compiled(function, {"contract", "reassoc"})
+    """A bare kernel that may also add in any order, without which a sum cannot use the processor's vectors."""
+    return _compiled(function, **_BARE, fastmath={"contract", "reassoc"})
 
 
-def _compiled(function: Function, fastmath: set[str]) -> Function:
+def inner_kernel(function: Function) -> Function:
+    """A bare kernel that only other kernels call. It is compiled once, and not for each constant that it is given."""
+    return cast(Function, register_jitable(**_OPTIONS | _BARE | {"pipeline_class": InnerCompiler})(function))
+
+
+def inlined(function: Function) -> Function:
+    """A short function that is copied into each kernel that calls it. This is how a bare kernel is given a slice."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+def _compiled(function: Function, **options: Any) -> Function:
     # Numba watches only the function's own file, though it compiles in the functions and constants of others. It names
     # its cache files after the function, so a name that changes with those other files keeps the cache fresh.
     root = Path(inspect.getfile(function)).parents[function.__module__.count(".")]
     function.__qualname__ = f"{function.__name__}_{_digest(root, function.__module__)}"
-    compiled: Any = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS | options)(function)
     with suppress(RuntimeError):  # there is no folder to write to
         compiled._cache = _DispensableCache(function)  # `cache=True` sets this to Numba's own class
     return cast(Function, compiled)

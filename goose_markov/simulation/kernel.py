@@ -2,8 +2,6 @@
 
 Each game has a random stream of its own: xoroshiro128++ (Blackman and Vigna), started from the run's key and the
 game's number through the finaliser of SplitMix64. So a game does not depend on who plays it, or on what came before.
-
-The loop is one long function because Numba counts references to every array that is passed to another.
 """
 
 from typing import Any
@@ -13,7 +11,7 @@ import numpy as np
 from goose_markov.rules.play.board import NONE
 from goose_markov.rules.play.destinations import IN_PLACE, NO_MEETING, TO_ORIGIN, UNMOVED
 from goose_markov.rules.play.endings import Sequel
-from goose_markov.runtime.jit import kernel
+from goose_markov.runtime.jit import bare_kernel, inner_kernel
 from goose_markov.simulation.batch import Part
 from goose_markov.simulation.tables import SURE, Chances, Tables
 from goose_markov.support.arrays import Floats, Ints
@@ -24,43 +22,42 @@ _PADDING = 16
 """Spare items, which keep a thread's small arrays off the cache lines that other threads write."""
 
 
-@kernel
+@inner_kernel
 def _mixed(word: Any) -> Any:
     word = (word ^ (word >> _U(30))) * _U(0xBF58476D1CE4E5B9)
     word = (word ^ (word >> _U(27))) * _U(0x94D049BB133111EB)
     return word ^ (word >> _U(31))
 
 
-@kernel
-def _rotated(word: Any, bits: int) -> Any:
-    return (word << _U(bits)) | (word >> _U(64 - bits))
-
-
-@kernel
+@inner_kernel
 def _stream(key: Any, game: int) -> tuple[Any, Any]:
     step = _U(game) * _U(0x9E3779B97F4A7C15)
     return _mixed(key[0] + step), _mixed(key[1] + step) | _U(1)
 
 
-@kernel
+@inner_kernel
 def _random(low: Any, high: Any) -> tuple[Any, Any, Any]:
     """The stream's next state, and a random number of 63 bits."""
-    number = np.int64((_rotated(low + high, 17) + low) >> _U(1))
+    both = low + high
+    number = np.int64(((both << _U(17) | both >> _U(47)) + low) >> _U(1))
     high ^= low
-    return _rotated(low, 49) ^ high ^ (high << _U(21)), _rotated(high, 28), number
+    return (low << _U(49) | low >> _U(15)) ^ high ^ (high << _U(21)), high << _U(28) | high >> _U(36), number
 
 
-@kernel
 def random_numbers(key: Ints, game: int, count: int) -> Ints:
     """The first numbers of one game's stream."""
     numbers = np.empty(count, dtype=np.int64)
-    low, high = _stream(key, game)
-    for at in range(count):
-        low, high, numbers[at] = _random(low, high)
+    _fill(numbers, key, game)
     return numbers
 
 
-@kernel
+@bare_kernel
+def _fill(numbers: Ints, key: Ints, game: int) -> None:
+    low, high = _stream(key, game)
+    for at in range(len(numbers)):
+        low, high, numbers[at] = _random(low, high)
+
+
 def play(
     board: Tables,
     chances: Chances,
@@ -76,8 +73,7 @@ def play(
     It returns the arrays of a `Batch`, in the board's units, and with a row of `last_states` for every game. Its debts
     are only those before a receipt. It writes as many rows of a `Log` as `log` has room for, which may be none.
     """
-    first, games, block = part
-    players, (max_turns, max_throws) = len(board.start), caps
+    (_, games, block), players = part, len(board.start)
     counts = np.zeros((5, games), dtype=np.int64)  # the ending, turns, throws, missed turns, and the log's rows so far
     fines, received = np.zeros((games, players)), np.zeros((games, players))
     debts = np.zeros((games if board.has_receipts else 0, players))
@@ -85,10 +81,6 @@ def play(
     last_states = np.empty((games, players + 1), dtype=np.int64)
     squares = np.empty((games, players), dtype=np.int16)
     records = counts, fines, received, debts, by_cause, squares, last_states
-    deadlock, truncated = board.deadlock, board.unfinished
-    square, waits, held = board.square, board.waits, board.held
-    dice_change, has_draws = len(chances.shift) > 1, (chances.last_number != SURE).any()
-    passing_matters = board.in_passing.any()
     position = np.zeros(players + _PADDING, dtype=np.int64)  # by seat: the place
     stands = np.zeros(players + _PADDING, dtype=np.int64)  # by seat: the square
     crowd = np.zeros(len(board.free) + _PADDING, dtype=np.int64)  # by square: how many stand there
@@ -96,6 +88,29 @@ def play(
     met_in = np.zeros(players + _PADDING, dtype=np.int64)  # ... and the meeting with each
     due = np.zeros(causes + _PADDING)  # by cause: what this game has paid
     owing = np.zeros(causes + _PADDING, dtype=np.int64)  # the first `owed` are the causes with something due
+    _play(board, chances, key, part, caps, records, (position, stands, crowd, met, met_in, due, owing), log, stop)
+    return records
+
+
+@bare_kernel
+def _play(
+    board: Tables,
+    chances: Chances,
+    key: Ints,
+    part: Part,
+    caps: tuple[int, int],
+    records: Any,
+    work: Any,
+    log: Ints,
+    stop: Ints,
+) -> None:
+    first, games, block = part
+    players, (max_turns, max_throws) = len(board.start), caps
+    counts, fines, received, debts, by_cause, squares, last_states = records
+    position, stands, crowd, met, met_in, due, owing = work
+    deadlock, truncated = board.deadlock, board.unfinished
+    square, waits, held = board.square, board.waits, board.held
+    dice_change, has_draws, passing_matters = len(chances.shift) > 1, chances.has_draws, board.passing_matters
     rows, room = 0, len(log)
 
     for game in range(games):
@@ -107,13 +122,13 @@ def play(
         seat = turns = throws = missed = in_turn = owed = 0
         while ending == NONE:
             if stop[0]:
-                return records
+                return
             place, origin = position[seat], stands[seat]
             if in_turn == max_throws or (in_turn == 0 and turns == max_turns):
                 ending = truncated
                 break
             turns += in_turn == 0
-            if waits[int(crowd[origin] == 1), place]:
+            if waits[np.int64(crowd[origin] == 1), place]:
                 position[seat] = board.after[board.missed_turn[place]]
                 if rows < room:
                     log[rows, 0], log[rows, 1], log[rows, 2] = seat, position[seat], board.missed_turn[place]
@@ -179,7 +194,7 @@ def play(
                     if there == rest and other != seat and on_landing != NO_MEETING:
                         meeting, after, sequel = on_landing, board.mover_after[move], board.mover_sequel[move]
                     elif passing_matters and origin < there < rest:
-                        meeting = board.in_passing[int(crowd[there] == 1), position[other]]
+                        meeting = board.in_passing[np.int64(crowd[there] == 1), position[other]]
                     else:
                         continue
                     met[meetings], met_in[meetings] = other, meeting
@@ -216,7 +231,7 @@ def play(
             if held[1, after]:
                 ending = deadlock
                 for other in range(players):
-                    if not held[int(crowd[stands[other]] == 1), position[other]]:
+                    if not held[np.int64(crowd[stands[other]] == 1), position[other]]:
                         ending = NONE
                         break
             seat = seat + 1 if seat + 1 < players else 0
@@ -234,4 +249,3 @@ def play(
             by_cause[own_block, cause, 1] += due[cause] ** 2
             by_cause[own_block, cause, 2] = max(by_cause[own_block, cause, 2], due[cause])
             due[cause] = 0
-    return records

@@ -58,6 +58,7 @@ def _joined_tables(first: Tables, second: Tables, seat: int) -> Tables:
         "start": np.where(is_odd, second.start + places, first.start),
         "rules_of": is_odd.astype(int),
         "has_receipts": first.has_receipts or second.has_receipts,
+        "passing_matters": first.passing_matters or second.passing_matters,
     }
     for name, ours, theirs in zip(Tables._fields, first, second, strict=True):
         if isinstance(ours, np.ndarray) and name not in joined:
@@ -69,7 +70,8 @@ def _joined_tables(first: Tables, second: Tables, seat: int) -> Tables:
 
 def _joined_chances(first: Chances, second: Chances) -> Chances:
     second = second._replace(dice_set=second.dice_set + len(first.shift))
-    return Chances(*(_stacked(ours, theirs, 0) for ours, theirs in zip(first, second, strict=True)))
+    arrays = (_stacked(ours, theirs, 0) for ours, theirs in zip(first[:-1], second[:-1], strict=True))
+    return Chances._make([*arrays, first.has_draws or second.has_draws])
 
 
 def _shifted(numbers: Ints, offset: int) -> Ints:

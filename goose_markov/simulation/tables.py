@@ -35,6 +35,7 @@ class Chances(NamedTuple):
     alias: Ints
     last_number: Ints
     """By move: the highest number that draws this move or an earlier one of its throw; SURE without a draw."""
+    has_draws: bool
 
 
 class Tables(NamedTuple):
@@ -45,6 +46,7 @@ class Tables(NamedTuple):
     """By seat: its row in `sends` and `of_meeting`. They have one row unless the seats differ in their rules."""
     stuck_at_start: bool
     has_receipts: bool
+    passing_matters: bool
     deadlock: int
     unfinished: int
     """Two numbers of `Endings`."""
@@ -101,6 +103,7 @@ def tables(board: Board) -> Tables:
         rules_of=np.zeros(board.players, dtype=np.int64),
         stuck_at_start=turn.is_stuck(board),
         has_receipts=ledger.has_receipts,
+        passing_matters=meetings.on_the_way,
         deadlock=board.endings.deadlock.number,
         unfinished=board.endings.unfinished,
         missed_turn=moves.missed_turn,
@@ -125,7 +128,9 @@ def chances(board: Board) -> Chances:
     last_number = np.full(len(board.moves.place), SURE)
     for move, so_far in board.shares_so_far().items():
         last_number[move] = (so_far << _DRAW_BITS) // board.shares - 1
-    return Chances(board.places.dice_set, np.array(shifts), threshold, alias, last_number)
+    return Chances(
+        board.places.dice_set, np.array(shifts), threshold, alias, last_number, bool((last_number != SURE).any())
+    )
 
 
 def pick_move(board: Board, chances: Chances, place: int, numbers: Iterator[int]) -> tuple[Throw, int]:

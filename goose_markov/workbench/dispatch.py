@@ -8,7 +8,7 @@ import traceback
 from importlib import import_module
 
 from goose_markov.errors import GooseError
-from goose_markov.runtime import machine
+from goose_markov.runtime import compiling, machine
 from goose_markov.runtime.monitor import Monitor, Progress
 from goose_markov.runtime.worker import ParentLink
 from goose_markov.version import __version__
@@ -69,8 +69,12 @@ def _report_events(task: Task, server: ParentLink) -> None:
             last_progress = time.monotonic()
             send({"progress": progress._asdict()})
 
+    def on_compiler(is_compiling: bool) -> None:
+        send({"progress": Progress(compiling.NOTICE if is_compiling else "", None, None)._asdict()})
+
     function = getattr(import_module(f"goose_markov.workbench.tasks.{_MODULES[task.name]}"), task.name)
-    for event in function(task, Monitor(on_progress, lambda text: send({"warning": text}))):
-        if server.is_cancelled:
-            return
-        send(event)
+    with compiling.watched(on_compiler):
+        for event in function(task, Monitor(on_progress, lambda text: send({"warning": text}))):
+            if server.is_cancelled:
+                return
+            send(event)

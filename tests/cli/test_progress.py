@@ -8,6 +8,7 @@ import pytest
 from parallel_jobs import until
 
 from goose_markov.cli import progress
+from goose_markov.runtime import compiling
 
 LABEL = "[red]Pond[/oops] \x1b[2J"
 WORDS = r"\[red\]Pond\[/oops\] \\x1b\[2J: 25%, \d+ s so far, about \d+ s left"
@@ -43,3 +44,13 @@ def test_a_terminal_gets_a_bar_that_reads_no_markup_and_is_wiped(monkeypatch, ca
     assert re.search(WORDS, text)
     assert text.endswith("\x1b[2Kwarning: mind this\n")
     assert capsys.readouterr().out == "a result\n"
+
+
+def test_the_compiler_is_named_at_once_even_in_a_log(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", screen := io.StringIO())
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_LOG_SECONDS", 10**6)
+    with progress.monitored():
+        until(lambda: "Working" in screen.getvalue())
+        with compiling.under_way():
+            until(lambda: "Compiling, which happens once after an install: " in screen.getvalue())

@@ -80,3 +80,16 @@ def test_a_cache_on_a_full_disk(write, tmp_path):
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))\n"
     assert run(full + calling_the_kernel(tmp_path), NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["7", "0"]
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_display_hears_of_the_compiler_in_any_thread_and_not_of_the_cache(tmp_path):
+    watching = (
+        "import threading; from goose_markov.runtime import compiling; heard = []\n"
+        f"import sys; sys.path.insert(0, {str(tmp_path)!r}); from watched import seven\n"
+        "with compiling.watched(heard.append):\n"
+        "    thread = threading.Thread(target=seven); thread.start(); thread.join()\n"
+        "print(*heard, 'end')"
+    )
+    (tmp_path / "watched.py").write_text(CACHED)
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert [run(watching, **cache), run(watching, **cache)] == [["True", "False", "end"], ["end"]]
