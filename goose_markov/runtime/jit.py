@@ -48,7 +48,7 @@ def inner_kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """A short function that is copied into each kernel that calls it. This is how a bare kernel is given a slice."""
-    return cast(Function, numba.njit(inline="always")(function))
+    return numba.njit(inline="always")(function)
 
 
 def _compiled(function: Function, **options: Any) -> Function:
