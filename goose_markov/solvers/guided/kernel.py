@@ -15,7 +15,7 @@ import numpy as np
 
 from goose_markov.linalg.lanes import add_to, halves, load, store
 from goose_markov.rules.play.board import NONE
-from goose_markov.runtime.jit import kernel
+from goose_markov.runtime.jit import bare_kernel
 from goose_markov.solvers.guided.tables import GuideTables
 from goose_markov.support.arrays import Floats, Ints
 
@@ -23,7 +23,7 @@ _U = np.uint64
 """An index of this type is not checked for being negative."""
 
 
-@kernel
+@bare_kernel
 def follow(
     board: GuideTables, rows: Ints, ends: Ints, block: int, luck: Floats, origins: Floats, events: Floats, room: Any
 ) -> None:
