@@ -29,9 +29,10 @@ def throw_matrix(board: Board) -> sparse.csr_array:
 
 
 def survival_model(board: Board, rounds: float) -> Floats:
-    """(places + 1, HORIZONS): about the chance that a player has not won after each of a few numbers of rounds.
+    """(places + 1, HORIZONS): about the chance that a player has not won by each horizon.
 
-    These run from 0 to a little more than `rounds`, the length of a game. A poor model costs time, but brings no bias.
+    The first horizon is now. Each of the others is a span of rounds, over which the chance is averaged. The spans grow
+    geometrically, up to a little more than `rounds`, the length of a game. A poor model costs time, but brings no bias.
     """
     places, moves, size = board.places, board.moves, len(board.places)
     waits = places.waits.mean(axis=0)[moves.place]
@@ -43,16 +44,18 @@ def survival_model(board: Board, rounds: float) -> Floats:
     )
     freed = places.free[places.square, places.memory]
     throws = _THROWS_A_TURN if moves.again.any() else 1
-    last = min(1.5 * rounds, _MOST_ROUNDS, _MODEL_WORK / (throws * len(chance)))
-    horizons = [0]
-    for horizon in np.geomspace(1, max(last, 1), HORIZONS - 1):
-        horizons.append(max(horizons[-1] + 1, round(horizon)))
+    longest = max(min(1.2 * rounds, _MOST_ROUNDS, _MODEL_WORK / (throws * len(chance))), 1)
 
-    found, survival = [], np.ones(size)
-    for elapsed in range(horizons[-1] + 1):
-        if elapsed in horizons:
-            found.append(survival)
-        turn_ends = ending_turn @ survival + relief * survival[freed]
-        for _ in range(throws):
-            survival = turn_ends + going_on @ survival
+    survival, elapsed = np.ones(size), 0
+    found = [survival]
+    for end in np.geomspace(1, longest, HORIZONS)[1:]:
+        span = max(round(end) - elapsed, 1)
+        total = np.zeros(size)
+        for _ in range(span):
+            turn_ends = ending_turn @ survival + relief * survival[freed]
+            for _ in range(throws):
+                survival = turn_ends + going_on @ survival
+            total += survival
+        found.append(total / span)
+        elapsed += span
     return np.vstack([np.maximum(np.transpose(found), LEAST_SURVIVAL), np.zeros(HORIZONS)])
