@@ -64,7 +64,7 @@ class Comparison(Recorded, Tabular):
         Displayed._renderer().save_report(self, path, force, monitor)
 
     def _evidence(self, monitor: Monitor) -> Evidence:
-        found = self._gathered or gather(self._rulesets, self.rows, self._workers, monitor)
+        found = self._gathered or gather(self._rulesets, self.rows, self._request, self._workers, monitor)
         object.__setattr__(self, "_gathered", found)
         return found
 

@@ -40,9 +40,8 @@ class Effort:
 
     def analysis(self, compiled: CompiledBoard) -> Analysis:
         request = self.request
-        seconds = 0.0 if self._is_too_slow(compiled.board) else math.inf
         goal = Goal(request.tolerance, method=request.method, games=request.games, seed=request.seed)
-        result = compiled.analysis(replace(goal, seconds=seconds, budget=self.budget))
+        result = compiled.analysis(replace(goal, seconds=self.seconds(compiled.board), budget=self.budget))
         # The study says once that rows were not solved.
         return replace(
             result, warnings=tuple(note for note in result.warnings if "past what can be solved" not in note)
@@ -50,12 +49,15 @@ class Effort:
 
     def memory(self, board: Board) -> int:
         """The bytes that solving may take. Games take next to none."""
-        if most_states(board) > limits.MAX_SPARSE_STATES and self._is_too_slow(board):
+        if most_states(board) > limits.MAX_SPARSE_STATES and not self.seconds(board):
             return 0
         return memory_needed(board, exact=self.request.method == "exact")
 
-    def _is_too_slow(self, board: Board) -> bool:
-        """Whether the matrix-free solver is to be passed over. The others are quick, or know their own limits."""
+    def seconds(self, board: Board) -> float:
+        """The time for a goal: none if the matrix-free solver is to be passed over, and else any.
+
+        The other solvers are quick, or know their own limits.
+        """
         if self.request.method != "auto" or limits.is_small(board):
-            return False
-        return seconds_needed(board, cores=1) > self.proof_seconds
+            return math.inf
+        return math.inf if seconds_needed(board, cores=1) <= self.proof_seconds else 0.0

@@ -206,7 +206,7 @@ def test_comparing_two_boards(bench):
     tab(bench, "Compare")
     bench.get_by_label("Compare with").select_option("ganzenbord")
     bench.get_by_role("button", name="Compare", exact=True).click()
-    table = bench.locator("#compare table")
+    table = bench.locator("#compare table").first
     expect(table).to_be_visible()
     column = table.locator("thead th").all_text_contents().index("Turns")
     for row, rules in zip(table.locator("tbody tr").all(), ("ganzenbord", pond()), strict=True):
@@ -220,11 +220,13 @@ def test_comparing_two_boards(bench):
 def test_impact(bench):
     tab(bench, "Impact")
     bench.get_by_role("button", name="Weigh the rules").click()
-    table = bench.locator("#impact table")
+    table = bench.locator("#impact table").first
     expect(table).to_be_visible()
     column = table.locator("thead th").all_text_contents().index("Turns")
     whole, without = (gm.analyze(rules).length.turns.value for rules in (pond(), pond(unset=["squares.14"])))
     assert_shows(table.locator("tr", has_text="Death").locator("> *").nth(column).text_content(), without - whole)
+    nets = bench.locator("#impact table").last.locator("tr", has_text="With all rules").locator("td")
+    assert_shows(nets.last.text_content(), gm.analyze(pond()).stakes.net[1].value)
     expect(bench.locator("#impact svg")).to_be_visible()
 
 
@@ -253,7 +255,7 @@ def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, 
         expect(page.locator(place)).to_contain_text(HOSTILE)
     tab(page, "Impact")
     page.get_by_role("button", name="Weigh the rules").click()
-    expect(page.locator("#impact table")).to_contain_text(HOSTILE)
+    expect(page.locator("#impact table").first).to_contain_text(HOSTILE)
 
     tab(page, "Play")
     page.get_by_role("button", name="Set up a game").click()

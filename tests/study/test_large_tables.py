@@ -4,7 +4,7 @@ import json
 from unittest import mock
 
 import pytest
-from compared import POND, WELLS
+from compared import POND, WELLS, Page
 from scipy import stats
 
 import goose_markov as gm
@@ -147,3 +147,20 @@ def test_rows_that_an_earlier_release_gave_seeds_of_their_own_are_kept_with_a_wa
     (tmp_path / "a.csv.journal").write_text("".join(json.dumps(line) + "\n" for line in lines))
     sweep = gm.sweep(POND, {"ante": [1, 2]}, out=tmp_path / "a.csv", **plain)
     assert sweep.resumed == 2 and "a seed of its own" in sweep.warnings[0]
+
+
+@pytest.mark.parametrize("options", [GUIDED, {}], ids=["guided", "proven"])
+def test_a_report_is_whole_where_the_chain_is_not_listed(options, monkeypatch):
+    truth = gm.distributions(WELLS, 3)
+    monkeypatch.setattr("goose_markov.study.evidence.is_small", lambda board: False)
+    comparison = gm.compare(WELLS, 3, **options)
+    page = Page(comparison.to_html())
+    assert "not computed" not in page.text and "out of reach" not in page.text and "plain games" in page.text
+    feel = dict(page.table("Changes of the lead"))
+    value, error = map(float, feel["Changes of the lead"].split("±"))
+    assert feel["Basis"] == "simulated" and abs(value - truth.feel.lead_changes.value) <= error
+    evidence = comparison._evidence(gm.Monitor())
+    (landings,), (spread,) = evidence.landings.values(), evidence.spreads.values()
+    assert landings.players == 3 and landings.counts[5] == pytest.approx(truth.landings[5].value, rel=0.1)
+    assert spread.quantiles[50][0] <= truth.turns.median <= spread.quantiles[50][1]
+    assert not gm.compare(WELLS, 3, method="numeric")._evidence(gm.Monitor()).played

@@ -35,7 +35,7 @@ def report(comparison: Comparison, file_name: str, monitor: Monitor = SILENT) ->
         blocks += [Heading("Doubtful readings"), *doubts.section(games, evidence.readings)]
         if games[1:]:
             blocks += [Heading("Why they differ"), *causes.section(games, attributions)]
-    blocks += [Heading("Sources and method"), *sources.section(comparison, games, file_name)]
+    blocks += [Heading("Sources and method"), *sources.section(comparison, games, evidence, file_name)]
     names = [game.name for game in games]
     title = " against ".join(names) if len(names) <= 2 else f"{len(names)} games side by side"
     table = table_sizes(comparison.players) + from_position(comparison.start)

@@ -58,6 +58,9 @@ def lengths(games: Sequence[ComparedGame], sizes: Sequence[int], spreads: Mappin
         "round; the second adds those chances up. A jam counts as an ending, and the longest games lie off the "
         "right edge."
     )
+    if errors := [spread.error for spread in spreads.values() if spread.method == "simulation"]:
+        points = math.ceil(1000 * max(errors)) / 10
+        caption += f" With 99% confidence, a simulated second curve is nowhere off by more than {points} in 100 games."
     return Figure(caption, panels)
 
 
@@ -80,7 +83,7 @@ def _seats(games: Sequence[ComparedGame], sizes: Sequence[int]) -> Figure:
         "takes more than it pays. Mind the scale, which is stretched to fit."
     )
     if any(result.method == "simulation" for n in sizes for _, result in with_results(games, n)):
-        caption += " Whiskers mark each 99% interval of a simulation. Among many seats, one may miss by chance."
+        caption += " Whiskers or bands mark simulated 99% intervals. Among many seats, one may miss by chance."
     return Figure(caption, panels)
 
 
@@ -115,12 +118,17 @@ def _board(game: ComparedGame, rules: Ruleset, landings: Landings | None) -> Sha
     if landings:
         counts = dict(enumerate(landings.counts))
         del counts[program.goal]
-        subtitle = f"Shaded by landings {_about(landings.players, ['numeric'])}"
+        subtitle = f"Shaded by landings {_about(landings.players, [landings.method])}"
     panel = shaded_board(f"board-{game.position + 1}", game.name, subtitle, rules, counts, "Landings in a game", sum)
     if not (landings and counts):
         return panel
     busiest = sorted(counts, key=lambda at: -plotted(counts[at]))[:3]
-    tops = [f"{'the start' if at == program.start else at} ({plotted(counts[at]):.3g})" for at in busiest if counts[at]]
+    about = "about " if landings.method == "simulation" else ""
+    tops = [
+        f"{'the start' if at == program.start else at} ({about}{plotted(counts[at]):.3g})"
+        for at in busiest
+        if counts[at]
+    ]
     words = (
         f" Among the most landed on in a game of {plural(landings.players, 'player')}: {listing(tops)}." if tops else ""
     )

@@ -11,6 +11,7 @@ from goose_markov.rules.language.model import Reading
 from goose_markov.rules.loading.loader import spelt
 from goose_markov.study.compare import Comparison
 from goose_markov.study.compared_rulesets import ComparedRuleset
+from goose_markov.study.evidence import Evidence
 from goose_markov.study.rows import Request
 from goose_markov.support.text import listing
 from goose_markov.version import __version__
@@ -18,7 +19,9 @@ from goose_markov.version import __version__
 HASH_DIGITS = 12
 
 
-def section(comparison: Comparison, games: Sequence[ComparedGame], file_name: str) -> Iterator[Block]:
+def section(
+    comparison: Comparison, games: Sequence[ComparedGame], evidence: Evidence, file_name: str
+) -> Iterator[Block]:
     for game in games:
         yield Fold(f"{game.name}: its source, assumptions and readings", list(_source(game)))
     yield Heading("Method", 3)
@@ -34,6 +37,10 @@ def section(comparison: Comparison, games: Sequence[ComparedGame], file_name: st
             "dice, but the luck of each throw, which is known to average 0, is taken off the result."
         )
     notes = [f"{label}: simulated from {result.games:,} games, with seed {result.seed}." for label, result in simulated]
+    notes += [
+        f"{label}: any simulated quantiles, feel and landings come from {count:,} plain games, with seed {seed}."
+        for label, (count, seed) in evidence.played.items()
+    ]
     if notes := notes + list(comparison.warnings):
         yield Bullets(notes)
     yield Paragraph(f"This report was made by goose-markov {__version__}. To make it again:")

@@ -88,7 +88,7 @@ def section(games: Sequence[ComparedGame], sizes: Sequence[int], evidence: Evide
     def by_size(rows: Callable[[Results], Iterable[MeasureRow]]) -> dict[int, list[MeasureRow]]:
         return {players: [*rows(found), MeasureRow("Basis", bases[players])] for players, found in results.items()}
 
-    used = {"bounded"}.union(*bases.values())
+    used = {"bounded"}.union(*bases.values(), ["simulated"] if evidence.played else [])
     meanings = [(basis.capitalize(), meaning) for basis, meaning in _BASES.items() if basis in used]
     yield Fold("The words in the tables", [Terms([*_TERMS, *meanings])])
     yield from _tables("How the games end, as a share of all games.", games, by_size(_odds))
@@ -150,9 +150,7 @@ def _feel(games: Sequence[ComparedGame], sizes: Sequence[int], feels: Mapping[st
                 MeasureRow(label, [getattr(each, name, None) or NOTHING for each in found], show)
                 for name, (label, show) in _FEELS.items()
             ]
-            groups[players].append(
-                MeasureRow("Basis", [BASIS["numeric"] if each else "not computed" for each in found])
-            )
+            groups[players].append(MeasureRow("Basis", [_feel_basis(each) for each in found]))
     note = (
         "The lead changes with each throw that leaves a sole leader, or a winner, who was not the sole leader just "
         "before it. A comeback is a game won by someone other than the first player to pass the middle of the board."
@@ -160,6 +158,12 @@ def _feel(games: Sequence[ComparedGame], sizes: Sequence[int], feels: Mapping[st
     if left_out := [players for players in sizes if players not in groups]:
         note += f" These figures are not computed for {table_sizes(left_out)}."
     return _tables("How the game feels.", games, groups, note)
+
+
+def _feel_basis(feel: Feel | None) -> str:
+    if feel is None:
+        return "not computed"
+    return BASIS["simulation" if any(q and q.kind == "ci99" for q in vars(feel).values()) else "numeric"]
 
 
 def _stakes_by_seat(results: Results) -> Iterator[MeasureRow]:

@@ -73,8 +73,11 @@ class SeatColumns(Chart):
                 axes.bar(x, series.y, width, **series.fill())
             else:
                 axes.plot(x, series.y, **series.line())
-            if series.errors:
+            if series.errors and filled:
                 axes.errorbar(x, series.y, series.errors, fmt="none", **_WHISKERS)
+            elif series.errors:
+                low, high = zip(*((y - e, y + e) for y, e in zip(series.y, series.errors, strict=True)), strict=True)
+                axes.fill_between(x, low, high, color=series.line()["color"], alpha=0.2, linewidth=0)
         axes.axhline(0, **STROKE, linewidth=0.7)
         axes.use_sticky_edges = False
         axes.set_xlim(0.5, seats + 0.5)

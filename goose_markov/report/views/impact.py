@@ -24,7 +24,7 @@ _MEASURES = {
     "pot": ("Pot", 2),
 }
 """The measures shown, each with its heading and its number of decimals."""
-_BASELINE = "With all rules"
+_BASELINE, _CORNER = "With all rules", "Board, and then each change"
 
 
 def blocks(study: Impact) -> list[PlainBlock]:
@@ -54,8 +54,8 @@ def body(study: Impact) -> Iterator[PlainBlock]:
     lines = [SeatLine([_BASELINE], study.baseline)]
     lines += [SeatLine([_label(row)], row.effect) for row in study.rows if row.effect]
     if study.players > 2:
-        yield from odds_tables(["Board"], lines)
-    yield from net_tables(["Board"], lines)
+        yield from odds_tables([_CORNER], lines)
+    yield from net_tables([_CORNER], lines)
     yield from summary_note(study.players)
     yield from unplayable(study.rows)
 
