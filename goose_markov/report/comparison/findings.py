@@ -82,7 +82,7 @@ def _length(results: Results) -> Iterator[str]:
     if names := _names(results, lambda result: math.isinf(result.length.turns.value)):
         yield f"There is no finite average for {names}, where play can go on for ever."
     if names := _names(results, is_cut_short):
-        yield f"Some simulated games of {names} were cut short, so the averages in the tables are too low."
+        yield f"Some games of {names} were cut short or may never end, so the simulated averages may be far too low."
 
 
 def _fairness(results: Results) -> Iterator[str]:

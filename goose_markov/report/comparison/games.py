@@ -75,5 +75,5 @@ def table_sizes(sizes: Sequence[int], last: str = "and") -> str:
 
 
 def is_cut_short(result: Analysis) -> bool:
-    """Whether a simulation gave up on games that might still have ended, so that its means are too low."""
+    """Whether a simulation gave up on games, or may have missed endless ones, so that its means may be too low."""
     return any(quantity.censored for quantity in result.quantities().values())

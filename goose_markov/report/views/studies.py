@@ -34,7 +34,7 @@ def methods(rows: Iterable[Row]) -> list[PlainBlock]:
         games, seeds = sorted({result.games or 0 for result in simulated}), {result.seed for result in simulated}
         each = f"{games[0]:,} to {games[-1]:,}" if len(games) > 1 else f"{games[0]:,}"
         which = f"Simulated: {plural(len(simulated), 'row')}," if counts["numeric"] else "Method: simulation,"
-        kind = "guided games" if all(result.solver == "guided" for result in simulated) else "games"
+        kind = "guided " * all(result.solver == "guided" for result in simulated) + ("game" if each == "1" else "games")
         seed = f"seed {seeds.pop()}" if len(seeds) == 1 else "the seeds that --json gives"
         sentences.append(f"{which} with {each} {kind} a row, from {seed}. ± marks a 99% interval.")
     return [Paragraph(" ".join(sentences))] if sentences else []
