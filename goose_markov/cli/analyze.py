@@ -1,5 +1,6 @@
 """`goose-markov analyze`."""
 
+import sys
 from typing import Annotated
 
 from goose_markov.cli import console, options
@@ -33,7 +34,8 @@ def command(
     """
     rules = load(ruleset, **changes)
     from goose_markov.analysis.analyze import analyze
+    from goose_markov.report.views.analysis import estimate_blocks
 
-    with monitored() as monitor:
+    with monitored(lambda estimate: console.show(estimate_blocks(estimate), sys.stderr)) as monitor:
         result = analyze(rules, players, **position, **solving, digits=digits, scheduler=scheduler, monitor=monitor)
     console.show_result(result, as_json)

@@ -25,10 +25,10 @@ def show_result(result: Recorded, as_json: bool) -> None:
         show(display.blocks(result))
 
 
-def show(blocks: Iterable[PlainBlock]) -> None:
-    live = sys.stdout.isatty()
+def show(blocks: Iterable[PlainBlock], stream: TextIO | None = None) -> None:
+    live = (stream or sys.stdout).isatty()
     colour = live and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    write(as_text(blocks, min(shutil.get_terminal_size().columns, _WIDEST) if live else _WIDEST, colour))
+    write(as_text(blocks, min(shutil.get_terminal_size().columns, _WIDEST) if live else _WIDEST, colour), stream)
 
 
 def show_json(data: Any) -> None:

@@ -4,8 +4,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from goose_markov.cli import console
 from goose_markov.runtime import compiling
@@ -18,13 +19,13 @@ _LOG_SECONDS = 10.0
 
 
 @contextmanager
-def monitored() -> Iterator[Monitor]:
+def monitored(on_estimate: Callable[[Any], None] | None = None) -> Iterator[Monitor]:
     """The monitor for a command's work. Its warnings are printed at the end, when the bar has gone."""
     display, warnings = _Display(), list[str]()
     display.start()
     try:
         with compiling.watched(display.note_compiler):
-            yield Monitor(display.update, warnings.append)
+            yield Monitor(display.update, warnings.append, on_estimate)
     finally:
         display.finished.set()
         display.join()

@@ -43,12 +43,12 @@ def summing_kernel(function: Function) -> Function:
 
 def inner_kernel(function: Function) -> Function:
     """A bare kernel that only other kernels call. It is compiled once, and not for each constant that it is given."""
-    return cast(Function, register_jitable(**_OPTIONS | _BARE | {"pipeline_class": InnerCompiler})(function))
+    return register_jitable(**_OPTIONS | _BARE | {"pipeline_class": InnerCompiler})(function)
 
 
 def inlined(function: Function) -> Function:
     """A short function that is copied into each kernel that calls it. This is how a bare kernel is given a slice."""
-    return numba.njit(inline="always")(function)
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def _compiled(function: Function, **options: Any) -> Function:

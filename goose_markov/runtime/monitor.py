@@ -5,7 +5,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from goose_markov.errors import GooseWarning
 
@@ -27,12 +27,17 @@ class Monitor:
     on_progress: called often, perhaps from another thread, with a record of `label`, `done` and `seconds_left`.
         An exception that it raises stops the work.
     on_warning: called with the text of each warning, in place of issuing a GooseWarning.
+    on_estimate: called by `analyze` with an Analysis from a second of guided games, before a proof that is expected to
+        take over ten seconds. The stages of a call do not pass it on, so a study makes no estimate for its rows.
     """
 
     def __init__(
-        self, on_progress: Callable[[Progress], None] | None = None, on_warning: Callable[[str], None] | None = None
+        self,
+        on_progress: Callable[[Progress], None] | None = None,
+        on_warning: Callable[[str], None] | None = None,
+        on_estimate: Callable[[Any], None] | None = None,
     ) -> None:
-        self._on_progress, self._on_warning = on_progress, on_warning
+        self._on_progress, self._on_warning, self.on_estimate = on_progress, on_warning, on_estimate
         self._stages: tuple[Stage, ...] = ()  # from the outermost to this one
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """The one choice among the solvers. Each says what a goal would cost it, and the cheapest is tried first."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
@@ -38,6 +39,9 @@ if TYPE_CHECKING:
     from goose_markov.solvers.simulator.census import Census
 
 _QUICK_DISTRIBUTION_STATES, _QUICK_DISTRIBUTION_STEPS = 40_000, 600_000
+_LONG_PROOF_SECONDS = 10.0
+_QUICK_ESTIMATE = Goal(0, method="guided", budget=0.1)
+"""It takes about a second."""
 
 Found = TypeVar("Found")
 
@@ -69,6 +73,10 @@ class CompiledBoard:
                 goal, method="numeric", seconds=min(goal.seconds, AUTO_SECONDS) if may_simulate else goal.seconds
             )
         self.long_games.refuse_unsolvable(exact=goal.method == "exact")
+        if self.monitor.on_estimate and self.in_order(goal)[0].seconds(goal) > _LONG_PROOF_SECONDS:
+            with suppress(TooLargeError):
+                self.long_games.refuse_unplayable("")
+                self.monitor.on_estimate(self.analysis(_QUICK_ESTIMATE))
         try:
             return self._best(goal).analysis()
         except TooLargeError as failure:

@@ -115,6 +115,10 @@ class Solver(ABC):
     def answer(self, goal: Goal, monitor: Monitor) -> Answer:
         """Its errors are true even if they miss the goal."""
 
+    def seconds(self, goal: Goal) -> float:
+        """About how long an answer takes. It is 0 if that is only moments, or unknown, or if a refusal is likely."""
+        return 0.0
+
     def memory(self) -> int:
         """A generous guess at the bytes that an answer takes. This one is for a solver that lists every step."""
         return most_steps(self.game.board) * limits.BYTES_A_STEP

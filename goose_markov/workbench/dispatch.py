@@ -6,6 +6,7 @@ import os
 import time
 import traceback
 from importlib import import_module
+from typing import Any
 
 from goose_markov.errors import GooseError
 from goose_markov.runtime import compiling, machine
@@ -72,9 +73,17 @@ def _report_events(task: Task, server: ParentLink) -> None:
     def on_compiler(is_compiling: bool) -> None:
         send({"progress": Progress(compiling.NOTICE if is_compiling else "", None, None)._asdict()})
 
+    def on_estimate(result: Any) -> None:
+        from goose_markov.workbench.tasks.figures import estimate
+
+        send(estimate(result))
+
     function = getattr(import_module(f"goose_markov.workbench.tasks.{_MODULES[task.name]}"), task.name)
+    monitor = Monitor(
+        on_progress, lambda text: send({"warning": text}), on_estimate if task.name == "figures" else None
+    )
     with compiling.watched(on_compiler):
-        for event in function(task, Monitor(on_progress, lambda text: send({"warning": text}))):
+        for event in function(task, monitor):
             if server.is_cancelled:
                 return
             send(event)

@@ -1,5 +1,6 @@
 """The workbench in a browser, through the real server. Its figures must be the library's."""
 
+import json
 import re
 import tomllib
 
@@ -22,6 +23,7 @@ from workbench_page import (
 )
 
 import goose_markov as gm
+from goose_markov.workbench.tasks import figures
 
 
 def test_a_board_from_the_catalogue(page, server):
@@ -126,6 +128,29 @@ def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
     page.get_by_role("button", name="Discard faulty.toml").click()
     page.get_by_role("button", name="Discard for good").click()
     expect(page.locator("#own")).not_to_contain_text("faulty.toml")
+
+
+def test_an_estimate_is_marked_until_the_proof_replaces_it(page, server):
+    """The server's answer is put together here, since a real proof that is long enough would slow the tests."""
+    opened(page, server, POND)
+    guess = figures.estimate(gm.analyze(pond(), 3, method="guided", games=500))
+    page.route("**/tasks/figures?*", lambda route: route.fulfill(body=json.dumps(guess) + "\n"), times=1)
+    page.get_by_label("Players").fill("3")
+    expect(page.locator("#estimate")).to_contain_text("quick estimate from 500 guided games")
+    expect(page.locator(".part.estimated:not(.stale)")).to_have_count(3)
+    expect(cell(page, "win_3")).to_contain_text("±")
+    page.get_by_label("Players").fill("2")
+    assert_figures(page, pond())
+    expect(page.locator("#estimate")).to_be_hidden()
+    expect(page.locator(".estimated")).to_have_count(0)
+
+
+def test_a_table_past_solving_shows_intervals_that_fit_the_panel(page, server):
+    opened(page, server, POND)
+    page.get_by_label("Players").fill("13")
+    expect(cell(page, "win_13")).to_contain_text("±")
+    expect(page.locator('[data-part="method"]')).to_contain_text("guided games")
+    assert page.locator("#figures").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
 
 
 def test_a_large_table_shows_progress_and_a_newer_edit_cancels_it(page, server):

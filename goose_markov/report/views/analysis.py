@@ -1,6 +1,7 @@
 """The layout of one analysis, and the words for how a result was made."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from goose_markov.report.document import Paragraph, PlainBlock, Table
 from goose_markov.report.numbers import figure, fraction_note, is_short, upper_bound
@@ -25,6 +26,17 @@ def blocks(result: Analysis) -> Iterator[PlainBlock]:
     yield from _split(result)
     yield from _in_full(result) if result.method == "exact" or result.digits else _in_brief(result)
     yield from length_notes(result.minutes, result.turn_seconds, result.turn)
+
+
+def estimate_blocks(result: Analysis) -> Iterator[PlainBlock]:
+    """The chief figures of a quick estimate."""
+    yield Paragraph(estimate_sentence(result))
+    yield from islice(_in_brief(result), 2)
+
+
+def estimate_sentence(result: Analysis) -> str:
+    games = plural(result.games or 0, "guided game")
+    return f"A quick estimate from {games}, while the proof runs. ± marks a 99% interval."
 
 
 def length_notes(minutes: Quantity | None, turn_seconds: float | None, turn: int) -> Iterator[PlainBlock]:

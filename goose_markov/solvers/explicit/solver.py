@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from goose_markov.chain import limits
+from goose_markov.chain.explore import most_states, most_steps
 from goose_markov.errors import TooLargeError
 from goose_markov.linalg.ball import ONE, ZERO
 from goose_markov.rules.play.turn import is_stuck
@@ -22,6 +23,7 @@ _SPARE_DIGITS = 20
 """Proven beyond those asked for, so that the last one shown is nearly always certain."""
 _FINEST = 2.0**-64
 """An error that no float can show."""
+_SECONDS_A_STEP, _EXACT_SECONDS_A_PAIR_OF_STATES = 8e-6, 1.5e-8
 
 
 class ExplicitSolver(ProvingSolver):
@@ -36,6 +38,12 @@ class ExplicitSolver(ProvingSolver):
         if goal.digits or limits.is_small(self.board) or limits.is_mostly_waiting(self.board):
             return Cost.LITTLE
         return Cost.LAST_RESORT
+
+    def seconds(self, goal: Goal) -> float:
+        states = most_states(self.board)
+        if goal.method == "exact":
+            return _EXACT_SECONDS_A_PAIR_OF_STATES * states**2 if states <= limits.MAX_EXACT_STATES else 0.0
+        return _SECONDS_A_STEP * most_steps(self.board) if states <= limits.MAX_SPARSE_STATES else 0.0
 
     def equations(self, monitor: Monitor, max_states: int = limits.MAX_SPARSE_STATES) -> "Equations":
         if self._equations is None:

@@ -11,7 +11,7 @@ from goose_markov.runtime import machine
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.distribution import JointDistribution, collected
 from goose_markov.solvers.interface import Cost, DistributionGoal, Goal
-from goose_markov.solvers.matrix_free.plan import plan
+from goose_markov.solvers.matrix_free.plan import plan, seconds_needed
 from goose_markov.solvers.proofs import ProvingSolver
 from goose_markov.solvers.totals import Totals
 
@@ -31,6 +31,12 @@ class MatrixFreeSolver(ProvingSolver):
 
     def cost(self, goal: Goal) -> Cost | None:
         return Cost.MUCH if self.suits_unlisted_floats(goal) else None
+
+    def seconds(self, goal: Goal) -> float:
+        with suppress(TooLargeError):
+            plan(self.board, goal, int(goal.by_ending))
+            return seconds_needed(self.board, machine.cores(), int(goal.by_ending))
+        return 0.0
 
     def fits(self) -> bool:
         """Whether the free memory holds a solve."""

@@ -58,6 +58,7 @@ function upToDate() {
 
 function markStale() {
   for (const part of Object.values(parts)) setStale(part, true);
+  byId("estimate").hidden = true;
   byId("glance").textContent = "The figures are out of date";
 }
 
@@ -69,13 +70,25 @@ function setStale(part, isStale) {
 
 function fill(name, ...children) {
   parts[name].lastElementChild.replaceChildren(...children.filter(Boolean));
+  parts[name].classList.remove("estimated");
   setStale(parts[name], false);
 }
 
-function onEvent({ about, part, lint }) {
+function onEvent({ estimate, about, part, lint }) {
+  if (estimate) showEstimate(estimate);
   if (about) begin(about);
   if (part) showPart(part);
   if (lint) showLint(lint);
+}
+
+/** An estimate has no badges of change, and later figures are not compared with it. */
+function showEstimate({ note, parts: estimated }) {
+  Object.assign(byId("estimate"), { textContent: note, hidden: false });
+  for (const part of estimated) {
+    fillPart(part, null);
+    parts[part.name].classList.add("estimated");
+  }
+  byId("glance").textContent = `Estimate: seat 1 wins ${estimated[0].rows[0].text}`;
 }
 
 function begin({ hash, players, gaps, method }) {
@@ -84,6 +97,7 @@ function begin({ hash, players, gaps, method }) {
   if (now?.players !== players) before = null;
   else if (now.hash !== hash && !wasHalfTyped) before = now;
   now = { hash, players, gaps, gesture, rows: new Map() };
+  byId("estimate").hidden = true;
   showGaps(gaps);
   fill("method", element("small", {}, method));
 }
@@ -93,22 +107,27 @@ function showGaps(gaps) {
   byId("gaps").querySelector("ul").replaceChildren(...gaps.map((gap) => element("li", {}, gap)));
 }
 
-function showPart({ name, rows, note }) {
-  for (const row of rows) now.rows.set(row.name, row);
-  const table = element("table", { "aria-label": parts[name].firstElementChild.textContent }, element("tbody", {}, rows.map(tableRow)));
-  fill(name, name === "odds" && oddsBar(rows), rows.length && table, note && element("small", {}, note));
-  if (name === "length") {
+function showPart(part) {
+  for (const row of part.rows) now.rows.set(row.name, row);
+  fillPart(part, before);
+  if (part.name === "length") {
     const gaps = now.gaps.length ? " · some rules left out" : "";
     byId("glance").textContent = `Seat 1 wins ${now.rows.get("win_1").text} · ${now.rows.get("turns").text} turns${gaps}`;
   }
 }
 
-function tableRow(row) {
+function fillPart({ name, rows, note }, earlier) {
+  const body = element("tbody", {}, rows.map((row) => tableRow(row, earlier?.rows.get(row.name))));
+  const table = element("table", { "aria-label": parts[name].firstElementChild.textContent }, body);
+  fill(name, name === "odds" && oddsBar(rows), rows.length && table, note && element("small", {}, note));
+}
+
+function tableRow(row, old) {
   return element(
     "tr",
     { "data-measure": row.name },
     element("th", { scope: "row" }, row.label),
-    element("td", { class: "change" }, change(row, before?.rows.get(row.name))),
+    element("td", { class: "change" }, change(row, old)),
     element("td", { class: "value" }, row.text),
   );
 }

@@ -9,7 +9,7 @@ from goose_markov.analysis.feel import feel
 from goose_markov.errors import TooLargeError
 from goose_markov.linting.lint import lint
 from goose_markov.report import numbers
-from goose_markov.report.views.analysis import method_sentence
+from goose_markov.report.views.analysis import estimate_sentence, method_sentence
 from goose_markov.results.analysis import Analysis, has_stakes
 from goose_markov.results.quantity import Quantity
 from goose_markov.rules.language.model import Ruleset
@@ -30,12 +30,21 @@ def figures(task: Task, monitor: Monitor) -> Iterator[Event]:
     rules, players = rules_of(task.board), task.options.players
     result = analyze(rules, players, tolerance=TOLERANCE, seed=_SEED, monitor=monitor)
     yield {"about": {"hash": rules.hash, "players": players, "gaps": rules.gaps, "method": method_sentence(result)}}
-    yield _part("odds", _odds(result))
-    yield _part("length", _length(result))
-    yield _part("stakes", _stakes(result), "" if has_stakes(result) else "No stakes are paid.")
+    yield from _parts(result)
     findings = lint(rules, players, monitor=monitor).findings
     yield {"lint": [{"severity": each.severity, "code": each.code, "message": each.message} for each in findings]}
     yield _feel(rules, players, monitor)
+
+
+def estimate(result: Analysis) -> Event:
+    """The figures that the page shows until a long proof replaces them."""
+    return {"estimate": {"note": estimate_sentence(result), "parts": [event["part"] for event in _parts(result)]}}
+
+
+def _parts(result: Analysis) -> Iterator[Event]:
+    yield _part("odds", _odds(result))
+    yield _part("length", _length(result))
+    yield _part("stakes", _stakes(result), "" if has_stakes(result) else "No stakes are paid.")
 
 
 def _odds(result: Analysis) -> list[dict[str, Any]]:
