@@ -8,7 +8,11 @@ import pytest
 from estimating import estimated
 
 import goose_markov as gm
+from goose_markov.checking.reading.sample import played_sample
+from goose_markov.checking.stats.evaluation import Observations
+from goose_markov.checking.stats.expectations import simulated
 from goose_markov.rules.play.position import seat_table
+from goose_markov.simulation.run import plan
 from goose_markov.solvers.simulator.traps import Traps
 
 RARE_TRAP = tomllib.loads((Path(__file__).parents[1] / "data" / "faults" / "rare-trap.toml").read_text())
@@ -140,3 +144,12 @@ def test_an_ordinary_board_has_an_ordinary_reach(name, players):
     traps = Traps(board_of(name, players), 200, games.turns.max(), games.turns.mean())
     assert traps.turns.size < 3 * max(games.turns.mean(), players)
     assert traps.turns.square is None and traps.paid.square is None and not traps.turns.unbounded
+
+
+def test_check_against_its_own_games_does_not_claim_to_have_ruled_out_a_trap():
+    board = board_of(RARE_TRAP, 1)
+    without = played_sample(list(plan(board_of(TRACK, 1), 2_000, 1).batches()), ["turns"])
+    model = simulated(plan(board, 2_000, 2), ["turns"])
+    (test,) = (test for test in Observations(without, 1).evaluate(model, 0.001).tests if test.name == "turns_mean")
+    gap = gm.analyze(RARE_TRAP, 1).length.turns.value - gm.analyze(TRACK, 1).length.turns.value
+    assert test.passed and test.could_hide > gap > 3

@@ -1,5 +1,6 @@
 """The null model: each column's distribution, calculated from the chain or, if that is too slow, simulated."""
 
+import math
 from collections.abc import Collection, Hashable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +27,7 @@ from goose_markov.solvers.explicit.counts import CountDistributions
 from goose_markov.solvers.interface import DistributionGoal, Goal
 from goose_markov.solvers.simulator.cut_off import CutOff
 from goose_markov.solvers.simulator.sizing import suited_run
+from goose_markov.solvers.simulator.traps import Traps
 from goose_markov.support.numbers import in_units
 
 _TAIL, _TOLERANCE = 1e-13, 1e-10
@@ -54,6 +56,8 @@ class Expected:
     """Whether all the values with a probability of 0 are together rarer than the tail that is left out."""
     complete: bool = False
     """Whether no higher value can occur."""
+    reach: float = 0.0
+    """The most that a trap which the simulated games missed could add to one. It is infinite if nothing bounds that."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,8 @@ class NullModel:
             counts = column.histogram.counts.copy()
             dropped, counts[Kind.DEADLOCK] = counts[Kind.DEADLOCK].sum(), 0
             if column.games:
-                return Expected(Histogram(column.histogram.values, counts), max(column.games - dropped, 1))
+                histogram = Histogram(column.histogram.values, counts)
+                return Expected(histogram, max(column.games - dropped, 1), reach=column.reach)
             histogram = Histogram(column.histogram.values, counts / (1 - dropped))
             return replace(column, histogram=histogram, error=2 * column.error / (1 - dropped))
 
@@ -137,7 +142,14 @@ def simulated(run: Run, names: Collection[str], monitor: Monitor = SILENT) -> Nu
     if not cut_off.undecided:  # the games that were cut off are endless, and so in no distribution
         for column in model.columns.values():
             column.histogram.counts[Kind.TRUNCATED] = 0
-    return model
+    turns = np.concatenate([batch.turns for batch in batches])
+    traps = Traps(run.board, run.games, float(turns.max()), float(turns.mean()))
+    columns = dict(model.columns)
+    for name, column in model.columns.items():
+        if (measure := measure_of(name)) in ("turns", "rounds", "throws", "paid", "received"):
+            reach = getattr(traps, measure)
+            columns[name] = replace(column, reach=math.inf if reach.unbounded else reach.size)
+    return replace(model, columns=columns)
 
 
 def counted(sample: Sample, board: Board) -> NullModel:

@@ -56,7 +56,7 @@ def run_tests(counts: SampleCounts, model: NullModel, alpha: float) -> GoodnessO
     for name, seen in counts.columns.items():
         if name != ENDING:
             expected = model.columns[name]
-            if model.endless <= RARELY_ENDLESS:
+            if model.endless <= RARELY_ENDLESS and math.isfinite(expected.reach):
                 found.append(_mean_test(name, seen, replace(expected, error=expected.error + model.endless)))
             found.append(_distribution_test(name, counts, expected))
     tests = tuple(replace(test, passed=test.p_value * len(found) > alpha) for test, _ in found)
@@ -144,7 +144,9 @@ def _mean_test(name: str, seen: Histogram, expected: Expected) -> tuple[Test, fl
     centre = float(distribution_weights @ distribution_values / distribution_weights.sum())
     if expected.games:
         too_high, too_low = (_permutation_test(values, weights, seen, expected.histogram, sign) for sign in (1, -1))
-        centre_error = _mean_error(expected.histogram, expected.games, float(distribution_values[-1]))
+        centre_error = _mean_error(
+            expected.histogram, expected.games, max(float(distribution_values[-1]), expected.reach)
+        )
     else:
         # What the distribution leaves out is put at the end where it does the most harm.
         too_high = tails.mean_at_least(np.append(values, top), np.append(weights, expected.error), games, least)
@@ -154,7 +156,9 @@ def _mean_test(name: str, seen: Histogram, expected: Expected) -> tuple[Test, fl
 
     # The interval is around the mean of the values as they were given, with no cap.
     mean = float(seen.by_value @ seen.values) / games
-    error = _mean_error(seen, games, float(max(abs(seen.values[-1]), _rare_reach(values, weights, games))))
+    error = _mean_error(
+        seen, games, float(max(abs(seen.values[-1]), _rare_reach(values, weights, games), expected.reach))
+    )
     low, high = float(max(mean - error, min(seen.values[0], 0))), mean + (most - least) + error
     could_hide = max(high - centre, centre - low) + centre_error
 
