@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
 _QUICK_DISTRIBUTION_STATES, _QUICK_DISTRIBUTION_STEPS = 40_000, 600_000
 _LONG_PROOF_SECONDS = 10.0
-_QUICK_ESTIMATE = Goal(0, method="guided", budget=0.1)
+_QUICK_ESTIMATE = Goal(0, method="guided", budget=0.05)
 """It takes about a second."""
 
 Found = TypeVar("Found")

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from goose_markov.analysis.analyze import analyze
 from goose_markov.analysis.feel import feel
 from goose_markov.errors import TooLargeError
 from goose_markov.linting.lint import lint
@@ -13,14 +12,17 @@ from goose_markov.report.views.analysis import estimate_sentence, method_sentenc
 from goose_markov.results.analysis import Analysis, has_stakes
 from goose_markov.results.quantity import Quantity
 from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.play.position import seat_table
 from goose_markov.runtime.monitor import Monitor
+from goose_markov.solvers.choice import CompiledBoard
+from goose_markov.solvers.interface import Goal
 from goose_markov.workbench.messages import Event, Task
 from goose_markov.workbench.tasks.boards import rules_of
 
-TOLERANCE = 1e-6
-"""The page shows four digits at most."""
-_SEED = 0
-"""A table that must be simulated shows the same figures after a reload or an undo."""
+TOLERANCE = 5e-7
+"""The page shows four digits at most. From 1e-6 up, guided games would aim for this too, and take minutes."""
+_BUDGET = 0.2
+"""The share of their usual steps that guided games may spend after each edit."""
 
 Unit = Literal["share", "length", "amount", "gain"]
 _PLACES: dict[Unit, int] = {"share": 2, "length": 1, "amount": 2, "gain": 2}
@@ -28,7 +30,9 @@ _PLACES: dict[Unit, int] = {"share": 2, "length": 1, "amount": 2, "gain": 2}
 
 def figures(task: Task, monitor: Monitor) -> Iterator[Event]:
     rules, players = rules_of(task.board), task.options.players
-    result = analyze(rules, players, tolerance=TOLERANCE, seed=_SEED, monitor=monitor)
+    board, _ = seat_table(rules, players)
+    result = CompiledBoard(board, monitor).analysis(Goal(TOLERANCE, method="auto", budget=_BUDGET))
+    monitor.warn(*result.warnings)
     yield {"about": {"hash": rules.hash, "players": players, "gaps": rules.gaps, "method": method_sentence(result)}}
     yield from _parts(result)
     findings = lint(rules, players, monitor=monitor).findings
