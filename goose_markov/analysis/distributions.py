@@ -175,7 +175,13 @@ class _Sources:
         paid, pot = (self._stakes(stakes) if stakes is not False else None) or (None, None)
         mean_minutes, by_minute = self._minutes(self.turn_seconds) if self.turn_seconds else (None, None)
         felt = self._feel(feel)
-        purse = self._purse(paid, in_hand)  # last, since it makes use of any games that were played
+        purse = self._purse(paid, in_hand)  # after the others, since it makes use of any games that were played
+        if proofs and self.has_played:
+            turns, rounds = (
+                self._with_surer_sd(turns, self.census.turns),
+                self._with_surer_sd(rounds, self.census.rounds),
+            )
+            by_minute = by_minute and self._with_surer_sd(by_minute, self.census.minutes)
 
         warnings = [*self.census.warnings(), *(() if proofs else self.estimates.warnings)] if self.has_played else []
         return Distributions(
@@ -202,6 +208,16 @@ class _Sources:
             **position_fields(self.position),
             **provenance(self.board.rules),
         )
+
+    def _with_surer_sd(
+        self, proven: Distribution, estimate: Callable[[DistributionGoal, Quantity], Distribution]
+    ) -> Distribution:
+        """The bound on a large table's standard deviation can be far wider than the interval from its games."""
+        if proven.kind == "bound" and proven.mean:
+            sd = estimate(self.goal, proven.mean).sd
+            if sd and not sd.censored and (proven.sd is None or sd.error < proven.sd.error):
+                return replace(proven, sd=sd)
+        return proven
 
     def _estimated(self, what: str, estimate: Callable[["Census"], Part], remedy: str = "") -> Part | None:
         """A part that is not proven, or None with a note if no games may or can be played."""

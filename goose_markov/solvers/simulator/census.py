@@ -13,11 +13,11 @@ from goose_markov.results.quantity import Quantity, infinite
 from goose_markov.rules.language.program import Trigger
 from goose_markov.rules.play.board import NONE
 from goose_markov.rules.play.ledger import Caused, Paid
-from goose_markov.simulation.following import Followed, Follower
 from goose_markov.simulation.run import Run
 from goose_markov.solvers.interface import DistributionGoal
 from goose_markov.solvers.minutes import minutes_a_turn
 from goose_markov.solvers.simulator.cut_off import CutOff
+from goose_markov.solvers.simulator.following import Followed, Follower
 from goose_markov.solvers.simulator.frequencies import Frequencies, FrequencyTable
 from goose_markov.solvers.simulator.intervals import share_interval
 from goose_markov.solvers.simulator.tally import Tally
@@ -40,7 +40,7 @@ class Census:
         columns = _FIRST_SEAT + self.players * (2 if self._has_receipts else 1)
         self._ended, self._unfinished = FrequencyTable(columns), FrequencyTable(columns)
         self._counts = np.zeros((len(self.follower.occasions) + 1, 3))  # as in `Followed`, with lead changes last
-        self._comebacks = self._longest = 0
+        self._comebacks = self._longest = self._most_missed = 0
         self._sums, self._products = np.zeros(2), np.zeros((2, 2))  # of missed turns and turns
 
     def add(self, followed: Followed) -> None:
@@ -52,6 +52,7 @@ class Census:
         self._counts[:, 2] = np.maximum(self._counts[:, 2], counts[:, 2])
         self._comebacks += int(followed.comeback.sum())
         self._longest = max(self._longest, int(batch.turns.max()))
+        self._most_missed = max(self._most_missed, int(batch.missed.max()))
         lengths = np.array([batch.missed, batch.turns], dtype=np.float64)
         self._sums += lengths.sum(axis=1)
         self._products += np.einsum("ik,jk->ij", lengths, lengths)
@@ -124,7 +125,9 @@ class Census:
             return Quantity("ci99", 0.0)
         ratio, traps = missed / turns, self._traps
         weights, widest = np.array([1, -ratio]), max(ratio, 1 - ratio)
-        excess = traps.mean(0, float(weights @ self._products @ weights), self._longest * widest, traps.turns)
+        largest = max(self._most_missed, ratio * self._longest)
+        reach = self._count_reach._replace(size=self._count_reach.size + ratio * traps.turns.size)
+        excess = traps.mean(0, float(weights @ self._products @ weights), largest, reach)
         fewest_turns = max(traps.mean(turns, float(self._products[1, 1]), self._longest, traps.turns).low, 1)
         return self._censored(replace(excess, value=ratio, error=min(excess.error / fewest_turns, widest)))
 
@@ -132,13 +135,17 @@ class Census:
     def _traps(self) -> Traps:
         return Traps(self.run.board, self.run.games, self._longest, float(self._sums[1]) / self.run.games)
 
-    def _mean_count(self, at: int) -> Quantity:
-        """One rare event adds no more to such a count than to one player's turns, unless it is a trap."""
-        traps, (total, squares, largest) = self._traps, self._counts[at].tolist()
-        reach = traps.rounds
+    @property
+    def _count_reach(self) -> Reach:
+        """One rare event adds no more to a count than to one player's turns, unless it is a trap."""
+        traps, reach = self._traps, self._traps.rounds
         if traps.throws.square is not None or traps.rounds.square is not None:
             reach = max(traps.turns, traps.throws, key=lambda each: each.size)
-        return self._censored(traps.mean(total, squares, largest, reach._replace(unbounded=traps.throws.unbounded)))
+        return reach._replace(unbounded=traps.throws.unbounded)
+
+    def _mean_count(self, at: int) -> Quantity:
+        total, squares, largest = self._counts[at].tolist()
+        return self._censored(self._traps.mean(total, squares, largest, self._count_reach))
 
     def _censored(self, mean: Quantity) -> Quantity:
         return replace(mean, censored=True) if self._cut_off.undecided else mean
