@@ -28,9 +28,9 @@ def command(
             show_default=False,
         ),
     ],
-    players: Annotated[str, option("--players -p LIST", "The tables at which the wants must hold: 2,3.", _BRIEF)] = "2",
+    players: Annotated[str, option("--players -p LIST", "The tables at which the wants must hold: 2,6.", _BRIEF)] = "2",
     check_players: Annotated[
-        str | None, option("--check-players LIST", "Larger tables, at which only the result is solved.", _BRIEF)
+        str | None, option("--check-players LIST", "Further tables, at which only the result is tested.", _BRIEF)
     ] = None,
     turn_seconds: Annotated[
         float | None, option("--turn-seconds X", "The time that a turn takes, for minutes.", _BRIEF)
@@ -50,11 +50,12 @@ def command(
     changes: options.Changes,
     as_json: options.Json = False,
 ) -> None:
-    """Search for a board near this one that provably meets a brief. Exits with 1 if the brief is missed.
+    """Search for a board near this one that meets a brief. Exits with 1 if the brief is missed.
 
     \b
     Examples:
       goose-markov design laurie -p 2,3 --want turns=69..78 --want "seat_gap<=0.012" --seed 1 --out new.toml
+      goose-markov design laurie -p 6 --want "rounds<=25" --want "seat_gap<=0.01" --out six.toml
       goose-markov design laurie --want "minutes<=12" --turn-seconds 10 --keep geese --out new.toml
       goose-markov design laurie --want "turns<=90" --vary squares.58.at=40..62 --vary squares.58.goto=0..30
     """

@@ -18,6 +18,7 @@ SHARES = ("seat_gap", "deadlock", "endless", "idle", "comeback")
 STAKES = ("pot", "net_gap")
 LISTED = ("lead_changes", "comeback")
 """The measures that need every state of the table listed, which is slow past two players."""
+FEEL = ("idle", *LISTED)
 MEASURES = tuple(dict.fromkeys((*LENGTHS, "turns_p95", "rounds_p95", *SHARES, *STAKES, *LISTED)))
 
 _QUANTILE = re.compile(r"(turns|rounds)_p([1-9][0-9]?(?:\.[0-9]{1,2})?)")
@@ -37,9 +38,21 @@ class Want:
     low: Limit
     high: Limit
 
+    @property
+    def room(self) -> float:
+        """The largest error that a figure can have and still meet the want."""
+        least, most = possible_range(self.measure)
+        if self.low <= least or self.high >= most:  # an interval is cut off where the measure ends
+            return (
+                math.inf
+                if self.low <= least and self.high >= most
+                else float(min(self.high, most) - max(self.low, least))
+            )
+        return float(self.high - self.low) / 2
+
     def is_met_by(self, figure: Quantity | None) -> bool:
-        """Whether the figure's whole error bound lies within the limits."""
-        if figure is None or figure.kind == "infinite":
+        """Whether the figure's whole error bound, or its whole interval, lies within the limits."""
+        if figure is None or figure.kind == "infinite" or figure.censored:
             return False
         least, most = possible_range(self.measure)
         value, error = Fraction(figure.value) if figure.exact is None else figure.exact, Fraction(figure.error)

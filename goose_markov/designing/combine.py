@@ -16,7 +16,6 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 
 from goose_markov.designing.space import KeyChange
 from goose_markov.designing.trials import Trial
-from goose_markov.support.arrays import Floats
 
 _MOST_STEPS = 4
 """The most steps to combine. The more there are, the less their effects add up."""
@@ -28,10 +27,9 @@ _EFFORT = {"node_limit": 30, "mip_rel_gap": 0.1, "presolve": False}
 """The solver's work is limited by nodes, since a time limit would make the answer depend on the machine's load."""
 
 
-def combinations(
-    present: Trial, tried: Mapping[KeyChange, Trial], low: Floats, high: Floats, price: float
-) -> Iterator[list[KeyChange]]:
+def combinations(present: Trial, tried: Mapping[KeyChange, Trial], price: float) -> Iterator[list[KeyChange]]:
     """Yield sets of steps, the most promising first. `price` is the miss that one unit of distance is worth."""
+    low, high = present.low, present.high
     steps, figures = list(tried), len(low)
     effects = np.array([trial.scaled - present.scaled for trial in tried.values()]).T  # (figures, steps)
     margin = np.minimum(_MARGIN, _MARGIN_SHARE * (high - low))

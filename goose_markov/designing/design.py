@@ -1,19 +1,23 @@
-"""`design`: check the brief, search for a board, and prove what that board does."""
+"""`design`: check the brief, search for a board, and check what that board does."""
 
+import itertools
 import os
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from goose_markov.designing.brief import LISTED, STAKES, Brief, is_positive, quantile_of, read_wants
-from goose_markov.designing.proof import LINT_DEFAULT, Proof
-from goose_markov.designing.result import Design, WantResult
+from goose_markov.designing.brief import STAKES, Brief, is_positive, quantile_of, read_wants
+from goose_markov.designing.estimates import Measured, Sample
+from goose_markov.designing.figures import UNCLAIMED
+from goose_markov.designing.final_check import LINT_DEFAULT, FinalCheck
+from goose_markov.designing.result import Design, WantResult, games_behind
+from goose_markov.designing.sample_sizes import sample_sizes
 from goose_markov.designing.search import Search
 from goose_markov.designing.space import Choice, Space
-from goose_markov.designing.tables import read_tables, refuse_large_tables
+from goose_markov.designing.tables import read_tables
 from goose_markov.errors import GooseError
-from goose_markov.results.quantity import exceeds
+from goose_markov.results.quantity import Quantity, exceeds, is_finite
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.documents import parse_toml
 from goose_markov.rules.loading.loader import RulesLike, input_files, load, resolve
@@ -50,15 +54,19 @@ def design(
     keep: the parts that must not change, such as `["geese", "squares.58"]`.
     vary: what may change, as in `sweep`. A key with None in place of values changes as it does by default. Without
         `vary`, the squares and geese may move, and the targets, waits and fines may change.
-    check_players: tables too large to search, at which only the board that is offered is solved.
-    seed: if the brief is met, the same seed gives the same board. Without one, a seed is drawn and recorded.
-    seconds: the time after which the search gives up. Solving the board that is offered comes on top.
+    check_players: further tables, at which only the board that is offered is measured.
+    seed: if the search ends by meeting the brief, the same seed gives the same board. Without one, a seed is drawn
+        and recorded.
+    seconds: the time after which the search gives up. Checking the board that is offered comes on top.
     turn_seconds: the time that a turn takes, for a want on `minutes`.
     out: the ruleset file to write. It replaces a ruleset that somebody wrote only with `force`.
     monitor: receives the progress and the warnings.
 
     If the brief is missed, the result has the nearest board, and `met` is false. A KeyboardInterrupt ends the search
-    as the time does. Raises TooLargeError for a table that is too large to search.
+    as the time does.
+
+    A table that is too large to solve is played. A want is then met only if its whole 99% interval meets it, on games
+    that the search did not use. One that is too narrow for that is refused.
     """
     original = resolve(rules)
     searched = read_tables("players", players)
@@ -74,13 +82,13 @@ def design(
         raise GooseError(f"out = {shorten(repr(out))}: give the name of a file, such as new.toml.")
     if out is not None:
         require_output(out, input_files(original), force)
-    refuse_large_tables(original, searched, checked, listed=not brief.measures.isdisjoint(LISTED))
+    sizes = sample_sizes(original, brief, searched + checked, seed, monitor)
 
-    proof = Proof(brief, monitor)
+    final = FinalCheck(brief, sizes, seed, monitor)
     with monitor.stage("Searching") as stage:
-        search = Search(space, brief, lambda choice: proof.meets_brief(_board(space, choice)), seed, stage)
+        search = Search(space, brief, sizes, lambda choice: final.meets_brief(_board(space, choice)), seed, stage)
         stopped = search.run(float(seconds))
-    choice = next((each for each in search.ranked()[:_MOST_LINTED] if proof.is_sound(_board(space, each))), None)
+    choice = next((each for each in search.ranked()[:_MOST_LINTED] if final.is_sound(_board(space, each))), None)
     if choice is None and stopped == "interrupt":
         raise KeyboardInterrupt
     if choice is None:
@@ -90,7 +98,10 @@ def design(
         )
 
     board, cell = _board(space, choice), space.cell(choice)
-    results = tuple(_against_brief(original, board, proof, checked, skip_checks=stopped == "interrupt"))
+    tables = sorted(searched if stopped == "interrupt" else searched + checked)
+    after = {players: final.measured(board, players) for players in tables}
+    before = after if board.hash == original.hash else {players: final.before(original, players) for players in tables}
+    results = tuple(_against_brief(brief, sorted(searched + checked), before, after))
     kept, dropped = split_gaps(original, cell)
     title = _TITLE + original.title.removeprefix(_TITLE)
     about = {"title": title, "notes": _notes(brief, space, checked, seed, results)}
@@ -114,7 +125,13 @@ def design(
         boards_tried=search.trials.boards,
         gaps_kept=tuple(kept),
         gaps_dropped=tuple(dropped),
-        warnings=(*_too_exact(brief, results), *_side_effects(original, board, proof)),
+        equal_losses=dict(_equal_losses(after)),
+        warnings=(
+            *(f"with {plural(players, 'player')}, {text}" for players in tables for text in after[players].warnings),
+            *_near_misses(brief, results),
+            *_more_deadlock(brief, before, after),
+            *_new_lint_warnings(original, board, final),
+        ),
     )
     if out is not None:
         result.save(out, force=force)
@@ -127,17 +144,23 @@ def _board(space: Space, choice: Choice) -> Ruleset:
 
 
 def _against_brief(
-    original: Ruleset, board: Ruleset, proof: Proof, checked: tuple[int, ...], *, skip_checks: bool
+    brief: Brief, tables: list[int], before: Mapping[int, Measured], after: Mapping[int, Measured]
 ) -> Iterator[WantResult]:
-    for want in proof.brief.wants:
-        for players in sorted(proof.brief.players + checked):
-            before = after = None
-            if not (skip_checks and players in checked):
-                before, after = (proof.figures(rules, players).get(want.measure) for rules in (original, board))
-            yield WantResult(want.text, want.measure, players, before, after, want.is_met_by(after))
+    for want, players in itertools.product(brief.wants, tables):
+        sides = [each.get(players, Measured({})) for each in (before, after)]
+        old, new = (side.figures.get(want.measure) for side in sides)
+        old_games, new_games = (side.samples.get(want.measure, Sample(None, None, None)) for side in sides)
+        met = want.is_met_by(new)
+        yield WantResult(want.text, want.measure, players, old, new, met, *new_games, old_games.games, old_games.seed)
 
 
-def _notes(brief: Brief, space: Space, checked: tuple[int, ...], seed: int, results: Iterable[WantResult]) -> str:
+def _equal_losses(after: Mapping[int, Measured]) -> Iterator[tuple[int, Quantity]]:
+    for players, measured in after.items():
+        if players > 1 and (unclaimed := measured.figures.get(UNCLAIMED)) and unclaimed.low > 0:
+            yield players, unclaimed / players
+
+
+def _notes(brief: Brief, space: Space, checked: tuple[int, ...], seed: int, results: tuple[WantResult, ...]) -> str:
     sentences = [
         f"Made by goose-markov design with seed {seed}.",
         f"The brief, for tables of {listing(sorted(brief.players + checked))}: "
@@ -149,31 +172,45 @@ def _notes(brief: Brief, space: Space, checked: tuple[int, ...], seed: int, resu
         sentences.append(f"Kept: {listing(space.keep)}.")
     if space.varied:
         sentences.append(f"Varied: {listing(space.varied)}.")
+    if estimated := list(games_behind(results)):
+        sentences += [*estimated, "The search did not use those games."]
+        if any(result.after and not result.games for result in results):
+            sentences.append("The other figures are proven.")
     # The notes never say that the brief is met, since they would outlive an edit. `brief_met_by` holds that claim.
     if missed := list(dict.fromkeys(result.want for result in results if not result.met)):
-        sentences.append(f"This board is not proven to meet {listing(missed)}.")
+        sentences.append(f"This board is not {'shown' if estimated else 'proven'} to meet {listing(missed)}.")
     return " ".join(sentences)
 
 
-def _too_exact(brief: Brief, results: tuple[WantResult, ...]) -> Iterator[str]:
-    missed = {result.want for result in results if not result.met}
+def _near_misses(brief: Brief, results: tuple[WantResult, ...]) -> Iterator[str]:
+    """Explain the misses that may be no fault of the board."""
     for want in brief.wants:
-        if want.text in missed and want.low == want.high != 0 and not quantile_of(want.measure):
+        misses = [result for result in results if result.want == want.text and not result.met]
+        if misses and want.low == want.high != 0 and not quantile_of(want.measure):
             low, high = (f"{float(want.low) * share:.3g}" for share in (0.98, 1.02))
             yield f"{want.text} asks for that very number. Give a range, such as {want.measure}={low}..{high}."
-
-
-def _side_effects(original: Ruleset, board: Ruleset, proof: Proof) -> Iterator[str]:
-    """Warn of what got worse although the brief did not ask about it. For example, jams can make a game short."""
-    if "deadlock" not in proof.brief.measures:
-        for players in proof.brief.players:
-            before, after = (proof.figures(rules, players).get("deadlock") for rules in (original, board))
-            if before is not None and after is not None and exceeds(after, before):
+            continue
+        for miss in misses:
+            if miss.games and is_finite(miss.after) and miss.after.low <= want.high and want.low <= miss.after.high:
                 yield (
-                    f"with {plural(players, 'player')}, deadlock has risen from {before.value:.3g} to "
-                    f"{after.value:.3g}. A want on deadlock would hold it down."
+                    f"with {plural(miss.players, 'player')}, the games cannot tell whether {want.text} holds: the "
+                    "interval lies partly within it. Widen the want."
                 )
-    known = {finding.code for finding in proof.findings(original, LINT_DEFAULT)} | {"deadlock"}
-    for finding in proof.findings(board, LINT_DEFAULT):
+
+
+def _more_deadlock(brief: Brief, before: Mapping[int, Measured], after: Mapping[int, Measured]) -> Iterator[str]:
+    """Warn of a rise that the brief did not ask about, since jams can make a game short."""
+    for players in () if "deadlock" in brief.measures else brief.players:
+        old, new = (each[players].figures.get("deadlock") for each in (before, after))
+        if old is not None and new is not None and exceeds(new, old):
+            rise = f"from {old.value:.3g} to {new.value:.3g}"
+            if new.kind == "ci99":
+                rise = f"from about {old.value:.1g} to about {new.value:.1g}"
+            yield f"with {plural(players, 'player')}, deadlock has risen {rise}. A want on deadlock would hold it down."
+
+
+def _new_lint_warnings(original: Ruleset, board: Ruleset, final: FinalCheck) -> Iterator[str]:
+    known = {finding.code for finding in final.findings(original, LINT_DEFAULT)} | {"deadlock"}
+    for finding in final.findings(board, LINT_DEFAULT):
         if finding.severity == "warning" and finding.code not in known:
             yield f"lint has a new warning: {finding.message}"

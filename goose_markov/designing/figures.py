@@ -9,17 +9,16 @@ import numpy as np
 from goose_markov.analysis.feel import feel_of, idle_share
 from goose_markov.chain.limits import is_small
 from goose_markov.designing.brief import LISTED, quantile_of
-from goose_markov.errors import RulesetError, TooLargeError
-from goose_markov.linalg.ball import Ball, Unsolved
+from goose_markov.linalg.ball import Ball
 from goose_markov.linalg.rounding import ROUNDING
+from goose_markov.results.analysis import Measures
+from goose_markov.results.differences import spread
 from goose_markov.results.quantity import Quantity, bounded, exactly, is_finite
-from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import Trigger
-from goose_markov.rules.play.building import build_board
-from goose_markov.rules.play.walk_cache import WalkCache
+from goose_markov.rules.play.board import Board
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.choice import CompiledBoard
-from goose_markov.solvers.distribution import MOST_VALUES, JointDistribution
+from goose_markov.solvers.distribution import JointDistribution
 from goose_markov.solvers.interface import DistributionGoal, Goal
 from goose_markov.solvers.totals import Totals, measures
 
@@ -29,58 +28,53 @@ Figures = dict[str, Quantity | None]
 _JUST_PAST = 0.9
 CAN_BE_WON = "won"
 """The name of a figure that is always calculated: the chance that somebody wins."""
+UNCLAIMED = "unclaimed"
+"""The name of a figure that comes with `net_gap`: the mean pot that is lost in deadlock."""
 
 
-def figures(
-    rules: Ruleset,
-    players: int,
-    wanted: Collection[str],
-    tolerance: float,
-    turn_seconds: float | None,
-    monitor: Monitor,
-    most_turns: int = MOST_VALUES,
-    walk_cache: WalkCache | None = None,
+def proven_figures(
+    board: Board, wanted: Collection[str], goal: Goal, turn_seconds: float | None, monitor: Monitor, most_turns: int
 ) -> Figures:
-    """Calculate at least the measures in `wanted`. A quantile past `most_turns` is None.
-
-    The dict is empty if a walk never comes to rest, or if the board cannot be solved for so many players.
-    """
+    """At least the measures in `wanted`. A quantile past `most_turns` is None. Raises TooLargeError or Unsolved."""
     counts_waits = "minutes" in wanted or "idle" in wanted
-    try:
-        board = build_board(rules, players, walk_cache=walk_cache)
-        compiled = CompiledBoard(board.counting(Trigger.MISSED_TURN) if counts_waits else board, monitor)
-        totals, _ = compiled.totals(Goal(tolerance, by_ending="net_gap" in wanted))
-        found = measures(totals)
-        result: Figures = {
-            **vars(found.length),
-            CAN_BE_WON: bounded(sum(totals.wins[1:], totals.wins[0]), most=1),
-            "seat_gap": _gap(found.win),
-            "deadlock": found.deadlock,
-            "endless": found.endless,
-            "pot": found.stakes.pot,
-        }
-        if "net_gap" in wanted:
-            result["net_gap"] = _gap(found.stakes.net)
-        if counts_waits:
-            result |= _of_missed_turns(totals, turn_seconds)
-        if quantiles := {name: quantile for name in wanted if (quantile := quantile_of(name))}:
-            result |= _quantiles(compiled, quantiles, tolerance, most_turns)
-        if any(name in wanted for name in LISTED):
-            felt = feel_of(compiled, tolerance)
-            result |= {name: getattr(felt, name) for name in LISTED}
-    except (RulesetError, TooLargeError, Unsolved):
-        return {}
+    compiled = CompiledBoard(board.counting(Trigger.MISSED_TURN) if counts_waits else board, monitor)
+    totals, _ = compiled.totals(goal)
+    result = of_measures(measures(totals), wanted)
+    result[CAN_BE_WON] = bounded(sum(totals.wins[1:], totals.wins[0]), most=1)
+    if counts_waits:
+        result |= _of_missed_turns(totals, turn_seconds)
+    if quantiles := {name: quantile for name in wanted if (quantile := quantile_of(name))}:
+        result |= _quantiles(compiled, quantiles, goal, most_turns)
+    if any(name in wanted for name in LISTED):
+        felt = feel_of(compiled, goal.tolerance)
+        result |= {name: getattr(felt, name) for name in LISTED}
+    return result
+
+
+def of_measures(found: Measures, wanted: Collection[str]) -> Figures:
+    """The figures that any analysis gives, whether it is proven or estimated."""
+    result: Figures = {
+        **vars(found.length),
+        "seat_gap": _gap(found.win),
+        "deadlock": found.deadlock,
+        "endless": found.endless,
+        "pot": found.stakes.pot,
+    }
+    if "net_gap" in wanted:
+        result |= {"net_gap": _gap(found.stakes.net), UNCLAIMED: found.stakes.unclaimed}
     return result
 
 
 def _gap(by_seat: Iterable[Quantity | None]) -> Quantity | None:
-    """The highest value minus the lowest. Its error is at most twice the largest of the seats' errors."""
+    """The highest value minus the lowest. A proven error is at most twice the largest of the seats' errors."""
     seats = list(by_seat)
     finite = [seat for seat in seats if is_finite(seat)]
     if len(finite) < len(seats):
         return None
     if len(finite) == 1:
         return exactly(Fraction(0))
+    if finite[0].kind == "ci99":
+        return spread(finite)
     values = [Fraction(seat.value) for seat in finite]
     return bounded(Ball(max(values) - min(values), 2 * Fraction(max(seat.error for seat in finite))))
 
@@ -96,7 +90,7 @@ def _of_missed_turns(totals: Totals, turn_seconds: float | None) -> Figures:
 
 
 def _quantiles(
-    compiled: CompiledBoard, wanted: Mapping[str, tuple[str, Fraction]], tolerance: float, most_turns: int
+    compiled: CompiledBoard, wanted: Mapping[str, tuple[str, Fraction]], goal: Goal, most_turns: int
 ) -> Figures:
     """Find the quantiles from the distribution of the turns, whose error may be as large as the tail it leaves out.
 
@@ -104,14 +98,14 @@ def _quantiles(
     doubt.
     """
     past_last = float(1 - max(level for _, level in wanted.values())) * _JUST_PAST
-    fine = min(tolerance, past_last)
+    fine = min(goal.tolerance, past_last)
     for tail in [fine] if is_small(compiled.board) else [past_last, fine]:
-        joint = compiled.turn_distribution(DistributionGoal(tail, most_turns))
+        joint = compiled.turn_distribution(DistributionGoal(tail, most_turns, goal.seconds))
         found: Figures = {
             name: _quantile(joint, level, compiled.board.players if unit == "rounds" else 1)
             for name, (unit, level) in wanted.items()
         }
-        if joint.error <= tolerance or all(each is not None and not each.error for each in found.values()):
+        if joint.error <= goal.tolerance or all(each is not None and not each.error for each in found.values()):
             break
     return found
 

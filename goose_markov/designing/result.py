@@ -1,7 +1,8 @@
 """The result of `design`."""
 
 import os
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,7 @@ from goose_markov.rules.loading.outputs import require_output
 from goose_markov.study.flat_rows import rules_fields
 from goose_markov.support.display import Recorded, Tabular
 from goose_markov.support.files import write_text
+from goose_markov.support.text import listing, plural
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,14 @@ class WantResult:
     before: Quantity | None
     after: Quantity | None
     met: bool
-    """Whether the whole error bound of `after` meets the want."""
+    """Whether the whole error bound or interval of `after` meets the want."""
+    solver: str | None = None
+    """If `after` is estimated: "guided", or "simulator" for plain games. It is None if the figure is proven."""
+    games: int | None = None
+    seed: int | None = None
+    games_before: int | None = None
+    seed_before: int | None = None
+    """These give the games behind `after`, and those behind `before`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +61,8 @@ class Design(Recorded, Tabular):
     gaps_kept: tuple[str, ...]
     gaps_dropped: tuple[str, ...]
     """The original's gaps that speak of a square which has moved or of a reading, and so are not in the new file."""
+    equal_losses: Mapping[int, Quantity]
+    """For a brief on `net_gap`, by each table that loses pots in deadlock: what a seat loses if nets are equal."""
     warnings: tuple[str, ...]
 
     @property
@@ -78,3 +89,17 @@ class Design(Recorded, Tabular):
                 row[name], row[f"{name}_error"] = (None, None) if figure is None else (figure.value, figure.error)
             rows.append(row)
         return rows
+
+
+def games_behind(results: Iterable[WantResult]) -> Iterator[str]:
+    """A sentence for each set of games that figures of the new board rest on."""
+    measures = defaultdict[tuple[int, str | None, int, int | None], list[str]](list)
+    for each in sorted(results, key=lambda each: each.players):
+        if each.games:
+            measures[each.players, each.solver, each.games, each.seed].append(each.measure)
+    for (players, solver, games, seed), names in measures.items():
+        names = list(dict.fromkeys(names))
+        yield (
+            f"With {plural(players, 'player')}, {listing(names)} {'is' if len(names) == 1 else 'are'} estimated from "
+            f"{games:,} {'guided' if solver == 'guided' else 'plain'} games with seed {seed}."
+        )

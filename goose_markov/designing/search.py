@@ -13,7 +13,7 @@ always leads to the same one.
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import islice
 from time import monotonic
@@ -47,7 +47,7 @@ _PERTURBATION_STEPS = 3
 _ROUNDS_TOWARDS_ORIGINAL = 8
 """The most rounds spent on coming nearer to the original, once the brief is met."""
 _LEAST_MISS = 1e-9
-"""The miss of a board that seemed to meet the brief, but was not proven to."""
+"""The miss of a board that seemed to meet the brief, but did not pass the final check."""
 
 
 class _OutOfTime(Exception):
@@ -57,9 +57,17 @@ class _OutOfTime(Exception):
 class Search:
     """One run of the search. `confirm` says whether a board that seems to meet the brief really does."""
 
-    def __init__(self, space: Space, brief: Brief, confirm: Callable[[Choice], bool], seed: int, stage: Stage) -> None:
+    def __init__(
+        self,
+        space: Space,
+        brief: Brief,
+        sizes: Mapping[int, int],
+        confirm: Callable[[Choice], bool],
+        seed: int,
+        stage: Stage,
+    ) -> None:
         self.space, self._confirm, self._stage = space, confirm, stage
-        self.trials = Trials(space, brief, Monitor(lambda _: self._report_progress(), lambda _: None))
+        self.trials = Trials(space, brief, sizes, seed, Monitor(lambda _: self._report_progress(), lambda _: None))
         self._random = random.Random(seed)
         self._solved: dict[Choice, Trial] = {}  # the boards that were solved at every table
         self._best: Trial | None = None
@@ -138,7 +146,7 @@ class Search:
         if len(tried) > 1:
             latest = dict(list(tried.items())[-_MOST_COMBINED:])
             price = _PRICE * present.miss or _PRICE_ONCE_MET
-            proposed = combinations(present, latest, self.trials.low, self.trials.high, price)
+            proposed = combinations(present, latest, price)
             for steps in islice(proposed, _COMBINATIONS):
                 if trial := self._try(stepped(present.choice, steps), present, effort):
                     candidates.append(trial)
@@ -181,15 +189,17 @@ class Search:
         return self._best is not None and not self._best.miss
 
     def _is_confirmed(self) -> bool:
-        """Whether the best board is proven to meet the brief.
+        """Whether the best board passes the final check.
 
-        One that fails becomes a near miss, and the next is tried.
+        One that fails becomes a near miss, and the next is tried if there is time.
         """
         while self._best and self._seems_met:
             if self._confirm(self._best.choice):
                 return True
             self._solved[self._best.choice] = replace(self._best, miss=_LEAST_MISS)
             self._best = min(self._solved.values(), key=_rank)
+            if monotonic() - self._began > self._seconds:
+                raise _OutOfTime
         return False
 
     def _report_progress(self) -> None:

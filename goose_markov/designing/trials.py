@@ -2,18 +2,26 @@
 
 Figures are compared on a scale that is logarithmic away from 0. A miss is then about a share of the figure, whatever
 the measure, and the effects of two changes roughly add up.
+
+Where a table is played, every board gets the same random numbers, and the search aims inside the limits by the error
+of its own estimate. That leaves room for the luck of these games, and for the interval of the final check.
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 
 from goose_markov.designing.brief import SHARES, Brief, Want, possible_range, quantile_of
-from goose_markov.designing.figures import CAN_BE_WON, Figures, figures
+from goose_markov.designing.estimates import Sampling
+from goose_markov.designing.figures import CAN_BE_WON, Figures
+from goose_markov.designing.measuring import Gauge
+from goose_markov.designing.sample_sizes import FINAL_SIZE
 from goose_markov.designing.space import Choice, Space
-from goose_markov.results.quantity import is_finite, is_zero
+from goose_markov.designing.tables import MAX_SEARCHED_STATES
+from goose_markov.results.quantity import Quantity, is_finite, is_zero
 from goose_markov.rules.play.walk_cache import WalkCache
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.distribution import MOST_VALUES
@@ -31,6 +39,8 @@ _NOT_QUITE_ZERO = 0.3
 """This is added to a figure that must be 0 and is not, since a rare jam is no nearer to none than a common one."""
 _QUANTILES_FOLLOWED = 1.3
 """A distribution is followed to this multiple of the highest limit on a quantile."""
+_MOST_MARGIN = 0.6
+"""The margin for an estimate takes at most this share of a want's room."""
 
 
 class Effort(IntEnum):
@@ -47,17 +57,23 @@ class Trial:
     choice: Choice
     scaled: Floats
     """Each figure on the logarithmic scale. The shape is (tables, wants), flattened."""
+    low: Floats
+    high: Floats
+    """What each figure aims to lie between, on that scale."""
     miss: float
-    """The sum of the scaled distances to the limits. It is 0 if the brief seems to be met."""
+    """The sum of the scaled distances to those aims. It is 0 if the brief seems to be met."""
     distance: float
 
 
 class Trials:
-    """Makes trials of boards. It caches the figures, so that each board is solved once at each table size."""
+    """Makes trials of boards. It caches the figures, so that each board is measured once at each table size.
 
-    def __init__(self, space: Space, brief: Brief, monitor: Monitor) -> None:
-        self.space, self.brief, self.monitor = space, brief, monitor
-        self.low, self.high = np.array([_scaled_limits(want) for want in brief.wants] * len(brief.players)).T
+    `sizes` has the size of the samples by table, and `seed` is that of their games.
+    """
+
+    def __init__(self, space: Space, brief: Brief, sizes: Mapping[int, int], seed: int, monitor: Monitor) -> None:
+        self.space, self.brief, self._sizes, self._seed = space, brief, sizes, seed
+        self._gauge = Gauge(_TOLERANCE, MAX_SEARCHED_STATES, brief.turn_seconds, monitor, WalkCache())
         limits = [float(end) for want in brief.wants if quantile_of(want.measure) for end in (want.low, want.high)]
         self._followed = _QUANTILES_FOLLOWED * max(filter(math.isfinite, [1.0, *limits]))
         has_quantiles, has_large_tables = bool(limits), brief.players[-1] > SMALL_TABLE
@@ -65,7 +81,6 @@ class Trials:
         """The levels of effort that give different figures for this brief, the least first."""
         self.efforts += [Effort.SMALL_TABLES, Effort.FULL] if has_large_tables else [Effort.FULL]
         self._solved: dict[tuple[Choice, int, tuple[str, ...]], Floats | None] = {}
-        self._walk_cache = WalkCache()
         self._playable: set[Choice] = set()
 
     @property
@@ -80,7 +95,7 @@ class Trials:
             if (row := self._row(choice, players, quantiles=True)) is None:
                 return None
             rows.append(row)
-        return self._trial(choice, np.concatenate(rows))
+        return self._trial(choice, *np.hstack(rows))
 
     def estimated(self, choice: Choice, near: Trial, effort: Effort) -> Trial | None:
         """Estimate a board's figures: those of `near`, plus the two boards' difference in a cheaper solve."""
@@ -90,20 +105,20 @@ class Trials:
             own, others = (self._row(each, table, quantiles=quantiles) for each in (choice, near.choice))
             if own is None:
                 return None
-            rows.append(known if others is None else known - others + own)
-        return self._trial(choice, np.concatenate(rows))
+            rows.append(known if others is None else known - others[0] + own[0])
+        return self._trial(choice, np.concatenate(rows), near.low, near.high)
 
     def wants_met(self, trial: Trial) -> int:
         """How many wants the board meets at every table size."""
-        within = (self.low <= trial.scaled) & (trial.scaled <= self.high)
+        within = (trial.low <= trial.scaled) & (trial.scaled <= trial.high)
         return int(within.reshape(len(self.brief.players), -1).all(axis=0).sum())
 
-    def _trial(self, choice: Choice, scaled: Floats) -> Trial:
-        miss = np.maximum(np.maximum(self.low - scaled, scaled - self.high), 0).sum()
-        return Trial(choice, scaled, float(miss), self.space.distance(choice))
+    def _trial(self, choice: Choice, scaled: Floats, low: Floats, high: Floats) -> Trial:
+        miss = np.maximum(np.maximum(low - scaled, scaled - high), 0).sum()
+        return Trial(choice, scaled, low, high, float(miss), self.space.distance(choice))
 
     def _row(self, choice: Choice, players: int, *, quantiles: bool) -> Floats | None:
-        """The scaled figure for each want at one table size.
+        """(3, wants): the scaled figures at one table size, and then their lower and their upper aims.
 
         Without `quantiles`, a mean stands in for each quantile.
         """
@@ -117,16 +132,23 @@ class Trials:
             return None
         in_rounds = any(name.startswith("rounds_p") for name in measures)
         most_turns = min(math.ceil(self._followed * (players if in_rounds else 1)), MOST_VALUES)
-        seconds = self.brief.turn_seconds
-        found = figures(rules, players, measures, _TOLERANCE, seconds, self.monitor, most_turns, self._walk_cache)
+        sampling = Sampling(self._seed, self._sizes.get(players, 1))
+        found = self._gauge.measure(rules, players, measures, sampling, most_turns).figures
         endless, won = found.get("endless"), found.get(CAN_BE_WON)
-        if endless is None or not is_zero(endless) or (won is not None and is_zero(won)):
+        if endless is None or _is_seen(endless) or (won is not None and not _is_seen(won)):
             return None
-        values = [_value(measure, found, self._followed) for measure in measures]
-        if None in values:
-            return None
+        columns = []
+        for want, measure in zip(self.brief.wants, measures, strict=True):
+            if (value := _value(measure, found, self._followed)) is None:
+                return None
+            columns.append([_scaled(want, value), *_scaled_aims(want, found[measure])])
         self._playable.add(choice)
-        return np.array([_scaled(want, value or 0) for want, value in zip(self.brief.wants, values, strict=True)])
+        return np.array(columns).T
+
+
+def _is_seen(chance: Quantity) -> bool:
+    """Whether the event came up in the games, or else is not proven impossible."""
+    return chance.value > 0 if chance.kind == "ci99" else not is_zero(chance)
 
 
 def _mean_of(measure: str) -> str:
@@ -137,7 +159,10 @@ def _mean_of(measure: str) -> str:
 def _value(measure: str, found: Figures, followed: float) -> float | None:
     figure = found[measure]
     if is_finite(figure):
-        return figure.value or figure.error  # this is 0 only if the figure is known to be 0
+        if figure.censored:
+            return None
+        # This is 0 only if the figure is known to be 0. Else it is the least that the final check could confirm.
+        return figure.value or figure.error / (FINAL_SIZE if figure.kind == "ci99" else 1)
     if (quantile := quantile_of(measure)) and is_finite(mean := found[quantile[0]]):
         return max(followed, -mean.value * math.log(1 - quantile[1]))  # as if the tail were exponential
     return None
@@ -148,10 +173,14 @@ def _scaled(want: Want, value: float) -> float:
     return scaled + _NOT_QUITE_ZERO if want.high == 0 and value > 0 else scaled
 
 
-def _scaled_limits(want: Want) -> tuple[float, float]:
-    """A want's limits on the scale. One that no figure could pass becomes infinite, so that an estimate may pass it."""
+def _scaled_aims(want: Want, figure: Quantity | None) -> tuple[float, float]:
+    """A want's limits on the scale, less the margin for an estimate.
+
+    A limit that no figure could pass becomes infinite, so that an estimate may pass it.
+    """
     least, most = possible_range(want.measure)
+    margin = min(figure.error, _MOST_MARGIN * want.room) if figure and figure.kind == "ci99" else 0
     return (
-        -math.inf if want.low <= least else _scaled(want, float(want.low)),
-        math.inf if want.high >= most else _scaled(want, float(want.high)),
+        -math.inf if want.low <= least else _scaled(want, float(want.low) + margin),
+        math.inf if want.high >= most else _scaled(want, float(want.high) - margin),
     )

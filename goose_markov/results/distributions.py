@@ -60,15 +60,17 @@ class Distribution:
         """The least value that at least this share of games stays within, or None if that lies beyond the list."""
         return self._reaching(share("level", level) - (0 if self.games else self.error))
 
-    def quantile_interval(self, level: float) -> ValueRange:
+    def quantile_interval(self, level: float, among: int = 1) -> ValueRange:
         """The values between which the quantile is proven to lie, or for an estimate its 99% interval.
 
         The number of games up to the true quantile is binomial, and Bernstein's inequality says how far it can stray.
+        `among` widens the interval until so many hold together.
         """
         level, margin = share("level", level), self.error
         if self.games:
-            linear = _LOG_OF_MISS / (3 * self.games)
-            margin = linear + math.sqrt(linear**2 + 2 * _LOG_OF_MISS * level * (1 - level) / self.games)
+            log_of_miss = _LOG_OF_MISS + math.log(among)
+            linear = log_of_miss / (3 * self.games)
+            margin = linear + math.sqrt(linear**2 + 2 * log_of_miss * level * (1 - level) / self.games)
         lowest = level - margin - self.undecided
         return self._reaching(lowest) if lowest > 0 else None, self._reaching(level + margin)
 

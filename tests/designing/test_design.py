@@ -7,6 +7,7 @@ import random
 import tomllib
 from fractions import Fraction
 from pathlib import Path
+from statistics import NormalDist
 
 import pytest
 import referee_feel
@@ -14,8 +15,9 @@ import referee_solver
 from playable import playable_wide_board
 
 import goose_markov as gm
-from goose_markov.designing import search
-from goose_markov.designing.brief import read_wants
+from goose_markov.designing import estimates, search, tables
+from goose_markov.designing.brief import Brief, read_wants
+from goose_markov.designing.final_check import FinalCheck
 from goose_markov.designing.space import Space, stepped
 from goose_markov.rules.loading.loader import resolve
 from goose_markov.rules.variants.redesigned import as_file, changes_in_words
@@ -37,6 +39,7 @@ squares.10 = { name = "Pit", goto = 1 }
 readings.inn = { default = "two", choices.one = { squares.6.wait = 1 } }
 """
 BOARD = tomllib.loads(LANE)
+JAMMING = BOARD | {"squares": BOARD["squares"] | {"7": {"wait": "relief"}, "8": {"wait": "relief", "pay": 2}}}
 EXAMPLES = sorted((Path(__file__).parent.parent / "data" / "rules").glob("*.toml"))
 
 pytestmark = pytest.mark.filterwarnings("ignore::goose_markov.errors.GooseWarning")
@@ -65,13 +68,88 @@ def by_referee(board, players):
 
 
 def test_every_measure_is_the_referees():
-    board = BOARD | {"squares": BOARD["squares"] | {"7": {"wait": "relief"}, "8": {"wait": "relief", "pay": 2}}}
+    board = JAMMING
     truth = by_referee(board, 2)
     result = design(*(f"{name}>=0" for name in truth), rules=board, turn_seconds=30)
     assert (result.met, result.changes, result.rules.hash) == (True, (), gm.load(board).hash)
     assert truth["deadlock"] > 0
     for want in result.wants:
         assert abs(Fraction(want.after.value) - truth[want.measure]) <= want.after.error < 1e-7, want
+
+
+@pytest.fixture
+def few_games(monkeypatch):
+    monkeypatch.setattr(estimates, "_WORK", 3 * 10**4)
+
+
+@pytest.fixture
+def all_by_games(monkeypatch, few_games):
+    """Tables that the referee can solve are taken to be too large."""
+    monkeypatch.setattr(tables, "most_states", lambda board: math.inf)
+
+
+def test_every_estimate_holds_the_referees_figure(all_by_games):
+    truth = by_referee(JAMMING, 2)
+    result = design(*(f"{name}>=0" for name in truth), rules=JAMMING, turn_seconds=30)
+    assert result.met and all(want.games for want in result.wants if want.measure != "endless")
+    for want in result.wants:
+        assert abs(want.after.value - truth[want.measure]) <= want.after.error <= max(1, truth[want.measure] / 20), want
+
+
+def test_a_table_of_seven_is_met_on_fresh_games_and_says_so(cli, write, few_games):
+    wants = ["--want", "rounds<=11", "--want", "turns_p90<=120", "--want", "comeback>=0.2", "--want", "deadlock=0"]
+    command = ["design", write(LANE), "-p", "2,7", *wants, "--vary", "squares.10.goto=5,9", "--seed", 5]
+    printed = json.loads(cli(*command, "--json").stdout)
+    new = tomllib.loads(printed["toml"])
+    assert printed["met"] and printed["edits"]
+    found = {(want["measure"], want["players"]): want for want in printed["wants"]}
+    played = {key for key, want in found.items() if want["games"]}
+    assert played == {("rounds", 7), ("turns_p90", 7), ("comeback", 7)}
+    assert all((want["after"]["kind"] == "ci99") == (key in played) for key, want in found.items())
+    assert all(found[key]["seed"] > 5 for key in played)
+
+    rounds = found["rounds", 7]
+    again = gm.analyze(new, 7, method="guided", games=rounds["games"], seed=rounds["seed"])
+    assert again.length.rounds.value == rounds["after"]["value"]
+    turns = sorted(gm.simulate(new, 7, games=20_000, seed=99).turns)
+    assert turns[18_000] <= 120 and gm.analyze(new, 2).length.rounds <= 11
+
+    sentence = f"With 7 players, rounds is estimated from {rounds['games']:,} guided games with seed {rounds['seed']}."
+    text = cli(*command).stdout
+    assert sentence in new["notes"] and sentence in " ".join(text.partition("# The new")[0].split())
+    assert printed["toml"].strip() in text  # the same seed gives the same board
+
+
+def test_each_finalist_has_its_own_games_and_a_wider_interval(all_by_games):
+    """Their chances of erring to one side, worked out from the widths, must add up to less than 1%."""
+    check = FinalCheck(Brief(read_wants(["turns<=9"], [2], None), (2,)), {2: 1}, 7, gm.Monitor())
+    seeds, risk = {7}, 0
+    for goal in range(12, 20):
+        rules = gm.load(BOARD | {"goal": goal})
+        found = check.measured(rules, 2)
+        _, games, seed = found.samples["turns"]
+        usual = gm.analyze(rules, method="guided", games=games, seed=seed).length.turns
+        seeds.add(seed)
+        risk += NormalDist().cdf(NormalDist().inv_cdf(0.005) * found.figures["turns"].error / usual.error)
+    assert len(seeds) == 9 and 0.005 < risk < 0.01
+
+
+def test_a_want_that_the_games_cannot_decide_is_missed(all_by_games):
+    turns = gm.analyze(BOARD).length.turns.value
+    result = design(f"turns<={turns:.9f}", vary={"squares.6.wait": [3]})
+    assert not result.met and "the games cannot tell whether turns<=" in result.warnings[0]
+    assert "not shown to meet" in result.rules.notes and result.rules.brief_met_by is None
+
+
+@pytest.mark.parametrize("played", [False, True])
+def test_equal_nets_are_losses_where_pots_are_lost(request, played):
+    if played:
+        request.getfixturevalue("all_by_games")
+    result = design("net_gap<=9", rules=JAMMING)
+    loss = -sum(referee_solver.solve(JAMMING, 2)["stakes"]["net"]) / 2
+    assert abs(result.equal_losses[2].value - loss) <= result.equal_losses[2].error + 1e-15 < loss / 10
+    assert "equal nets are still losses" in " ".join(str(result).split())
+    assert "losses" not in str(design("net_gap<=9")) + str(design("turns<=99", rules=JAMMING))
 
 
 def test_a_brief_is_met_at_every_table_by_the_file_that_is_written(cli, write, tmp_path):
@@ -148,6 +226,8 @@ def test_an_interrupt_keeps_the_best_board_so_far(cli, write, tmp_path, monkeypa
         ("deadlock=0", gm.Quantity("bound", 0.0, 1e-30), False),
         ("deadlock=0..1%", gm.Quantity("bound", 0.0, 1e-30), True),
         ("pot<=0.1", gm.Quantity("exact", 0.1, 0.0, Fraction(1, 10)), True),
+        ("turns>=10", gm.Quantity("ci99", 12, 1), True),
+        ("turns<=20", gm.Quantity("ci99", 12, 1, censored=True), False),
         ("pot>=0", None, False),
     ],
 )
@@ -283,9 +363,8 @@ def test_what_is_kept_never_changes(keep, part):
         ("--want turns<=80 --seconds 0", 2, "above 0"),
         ("--want turns<=80 --seed -1", 2, "seed"),
         ("--want turns<=80 --out no/such/folder/new.toml", 2, "cannot write"),
-        ("--want turns<=80 -p 2..4", 3, "--players 2,3 --check-players 4"),
-        ("--want turns<=80 -p 9", 3, "--players 3. Then analyze --players 9"),
-        ("--want comeback>=0.3 -p 3", 3, "--players 2 --check-players 3"),
+        ("--want turns=90..90.001 -p 2,6", 2, "narrower than games can confirm. With 6 players"),
+        ("--want endless=0 --check-players 9", 2, "Widen it, as to endless<=0.0000"),
     ],
 )
 def test_bad_input_is_refused_before_the_search(cli, monkeypatch, arguments, status, words):

@@ -405,7 +405,7 @@ class Ruleset(Tabular):
     source: str | None = key(values.text, None, inherited="no")
     notes: str | None = key(values.text, None, inherited="no", aka="description comment")
     brief_met_by: str | None = key(values.text, None, inherited="no")
-    """The hash of the rules that `design` proved to meet the brief in the notes."""
+    """The hash of the rules that `design` showed to meet the brief in the notes."""
     date: str | None = key(values.date, None, inherited="no", aka="year")
     publisher: str | None = key(values.text, None, inherited="no", aka="printer author")
     place: str | None = key(values.text, None, inherited="no", aka="city")

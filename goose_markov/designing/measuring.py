@@ -1,0 +1,59 @@
+"""The figures of one board at one table: proven where there is time for that, and else estimated from games."""
+
+import math
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+from goose_markov.chain.explore import most_states
+from goose_markov.designing.estimates import Measured, Sampling, estimates
+from goose_markov.designing.figures import proven_figures
+from goose_markov.designing.tables import MAX_SEARCHED_STATES, left_to_games
+from goose_markov.errors import RulesetError, TooLargeError
+from goose_markov.linalg.ball import Unsolved
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.play.building import build_board
+from goose_markov.rules.play.walk_cache import WalkCache
+from goose_markov.runtime.monitor import Monitor
+from goose_markov.solvers.distribution import MOST_VALUES
+from goose_markov.solvers.interface import Goal
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """Measures boards, to the accuracy of the search or to that of the final check."""
+
+    tolerance: float
+    max_states: int
+    """A table with more states is played, unless its players never affect each other."""
+    turn_seconds: float | None
+    monitor: Monitor
+    walk_cache: WalkCache | None = None
+
+    def measure(
+        self, rules: Ruleset, players: int, wanted: Collection[str], sampling: Sampling, most_turns: int = MOST_VALUES
+    ) -> Measured:
+        """At least the measures in `wanted`. A proven quantile past `most_turns` is None.
+
+        There are no figures if a walk never comes to rest, or if the games are too long to solve or to play.
+        """
+        with suppress(RulesetError, TooLargeError, Unsolved):
+            board = build_board(rules, players, walk_cache=self.walk_cache)
+            played, figures = left_to_games(board, wanted, self.max_states), {}
+            if not played or len(played) < len(set(wanted)):
+                # With no time to spend, only the solvers that are quick at any size are left.
+                seconds = 0 if most_states(board) > self.max_states else math.inf
+                goal = Goal(self.tolerance, seconds=seconds, by_ending="net_gap" in wanted)
+                try:
+                    figures = proven_figures(
+                        board, set(wanted) - played, goal, self.turn_seconds, self.monitor, most_turns
+                    )
+                except (TooLargeError, Unsolved):
+                    if most_states(board) <= MAX_SEARCHED_STATES:
+                        raise
+                    played = set(wanted)
+            if not played:
+                return Measured(figures)
+            found = estimates(board, played, sampling, self.turn_seconds, self.monitor, with_means=not figures)
+            return found._replace(figures=figures | found.figures)
+        return Measured({})
