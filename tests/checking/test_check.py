@@ -256,7 +256,9 @@ def test_two_players_need_no_compiler(process, write):
 def test_fines_with_a_very_small_common_unit_are_simulated_and_must_not_be_rounded():
     board = {"goal": 9, "dice": [3], "squares": {"2": {"pay": 1}, "4": {"pay": "1/7"}, "5": {"pay": 0.001}}}
     games = gm.simulate(board, games=500, seed=1)
-    assert [test.basis for test in gm.assert_consistent(games, board).tests[-5:]] == ["calculated"] + ["simulated"] * 4
+    assert [test.basis for test in gm.assert_consistent(games, board).tests[-9:-4]] == ["calculated"] + [
+        "simulated"
+    ] * 4
     with pytest.raises(gm.GooseError, match="rounded too far"):
         gm.check({"paid_1": games["paid_1"].round(2)}, board)
 

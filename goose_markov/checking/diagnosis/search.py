@@ -160,7 +160,8 @@ class _Inquiry:
                 stage.advance((number + at / len(candidates)) / len(_SCREENINGS))
                 model = self._played(candidate, list(candidate.observed.counts.columns), played, work, usual_run)
                 tested.append(replace(candidate, found=candidate.observed.evaluate(model, self.alpha)))
-            candidates = self.survivors(tested)
+            # Against few games of our own, even the true cause can have a large misfit by chance.
+            candidates = self.survivors(tested, _FAR_BEHIND * (2 if number == 0 else 1))
         return candidates
 
     def calculated(self, candidate: _Candidate) -> _Candidate:
@@ -171,10 +172,10 @@ class _Inquiry:
         model = null_model(candidate.board, list(candidate.observed.counts.columns), games, self.seed)
         return replace(candidate, found=candidate.observed.evaluate(model, self.alpha))
 
-    def survivors(self, candidates: list[_Candidate]) -> list[_Candidate]:
+    def survivors(self, candidates: list[_Candidate], margin: float = _FAR_BEHIND) -> list[_Candidate]:
         """The candidates that pass their tests and are not far behind the best, the best first."""
         fit = sorted((c for c in candidates if c.found and c.found.p_value > self.alpha), key=lambda c: c.rank)
-        return [candidate for candidate in fit if candidate.rank < fit[0].rank + _FAR_BEHIND]
+        return [candidate for candidate in fit if candidate.rank < fit[0].rank + margin]
 
     def may_be_one_seat(self, fit: GoodnessOfFit, fitting: list[_Candidate]) -> bool:
         """Whether the games give a reason to blame one seat."""
