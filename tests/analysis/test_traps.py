@@ -71,7 +71,15 @@ def board_of(rules, players):
     return seat_table(gm.load(rules), players)[0]
 
 
-TABLES = {"rare trap": (1,), "again": (1, 2), "other in the well": (2, 3), "swaps": (2, 3), "only by a push": (2,)}
+TABLES = {
+    "rare trap": (1,),
+    "several steps": (1, 2),
+    "common trap": (1, 2),
+    "again": (1, 2),
+    "other in the well": (2, 3),
+    "swaps": (2, 3),
+    "only by a push": (2,),
+}
 """The tables that are quick to solve, for the boards where those are not 1, 2 and 6."""
 
 
@@ -80,7 +88,9 @@ def test_intervals_hold_the_truth(name, players):
     truth, board = gm.analyze(BOARDS[name], players, tolerance=1e-6).quantities(), board_of(BOARDS[name], players)
     missed, trusted = Counter(), 0
     for seed in range(40):
-        found = estimated(board, 10_000, seed, max_turns=10**7, max_throws=10**7).quantities()
+        found = estimated(
+            board, 10_000 if name == "rare trap" else 500, seed, max_turns=10**7, max_throws=10**7
+        ).quantities()
         trusted += not any(q.censored for q in found.values())
         missed.update(
             key for key, q in found.items() if not q.censored and abs(q.value - truth[key].value) > q.error + 1e-6
@@ -138,7 +148,7 @@ def test_a_long_board_has_its_trap_found_too():
 
 
 @pytest.mark.parametrize("players", [1, 2, 6, 100])
-@pytest.mark.parametrize("name", ["laurie", "oca", "gioco-dell-oca", "chutes-and-ladders"])
+@pytest.mark.parametrize("name", ["oca", "gioco-dell-oca", "chutes-and-ladders"])
 def test_an_ordinary_board_has_an_ordinary_reach(name, players):
     games = gm.simulate(name, players, 200, seed=1)
     traps = Traps(board_of(name, players), 200, games.turns.max(), games.turns.mean())

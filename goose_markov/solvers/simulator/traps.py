@@ -27,8 +27,8 @@ from goose_markov.solvers.simulator.lone_player import LonePlayer, Reward
 from goose_markov.support.arrays import Flags, Floats
 from goose_markov.support.text import listing, plural
 
-_MOST_CELLS = 2_000_000
-"""Past so many pairs of a place and a cause, each cause is given the reach of all that is paid."""
+_MOST_CELLS = 5_000_000
+"""Past so many pairs of a move and a cause, each cause is given the reach of all that is paid."""
 _TRAP_RATIO = 20
 """A reach is put down to a trap if it is so many times what a player adds in an ordinary game."""
 _LASTING_ROUNDS = 100
@@ -73,7 +73,7 @@ class Traps:
             self._lasts = min(1.0, scale * max(self._lasts, worst ** (players - 1)))
 
         paid, received, by_cause = _amounts(board)
-        apart = by_cause if len(by_cause) * lone.size <= _MOST_CELLS else {}
+        apart = by_cause if len(by_cause) * len(moves.place) <= _MOST_CELLS else {}
         rewards = [_reward(~moves.again), _reward(moves.throw != NONE), paid, received, *apart.values()]
         near, whole = lone.still_to_come(rewards, 1 - 1 / horizon), lone.still_to_come(rewards)
         own_turns, own_throws, own_paid, self.received, *caused = map(self._reach, rewards, near.T, whole.T)
