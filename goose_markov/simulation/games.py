@@ -128,10 +128,10 @@ class Games(Tabular):
     def __repr__(self) -> str:
         return f"<{plural(len(self), 'game')} of {self.rules.name}, {plural(self.players, 'player')}, seed {self.seed}>"
 
-    def to_rows(self, *, all_columns: bool = False) -> list[dict[str, Any]]:
-        """One row a game. The receipts and the last squares are there only with `all_columns`."""
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One row a game."""
         columns = {}
-        for name in column_names(self.players, self._measures(all_columns)):
+        for name in self.columns:
             values, blank = self[name].tolist(), _blank(name)
             columns[name] = values if blank is None else [None if value == blank else value for value in values]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
@@ -146,17 +146,14 @@ class Games(Tabular):
 
         return pandas.DataFrame({name: column(name) for name in self.columns})
 
-    def to_csv(self, path: str | os.PathLike[str], *, force: bool = False, all_columns: bool = False) -> None:
-        """Write a games file with the columns of `to_rows`. An existing file is replaced only by a complete one."""
+    def to_csv(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write a games file. An existing file is replaced only by a complete one."""
         with replacing(require_output(path, input_files(self.rules), force)) as stream:
             for first in range(0, len(self), _ROWS_AT_ONCE):
                 part = slice(first, first + _ROWS_AT_ONCE)
-                by_seat = {name: self._by_seat[name][part] for name in self._measures(all_columns)}
+                by_seat = {name: values[part] for name, values in self._by_seat.items()}
                 rows = GameRows(self._ending[part], self.turns[part], self.throws[part], by_seat)
                 rows.write(stream, with_header=first == 0)
-
-    def _measures(self, all_columns: bool) -> list[str]:
-        return list(self._by_seat) if all_columns else ["paid"]
 
 
 def _winners(ending: Ints, players: int) -> Ints:

@@ -49,7 +49,7 @@ def test_the_file_the_frame_and_the_rows_agree(cli):
     written = list(csv.DictReader(io.StringIO(text)))
     games = gm.simulate(POND, games=300, seed=1, start="1,5,7", turn=2)
     assert tuple(written[0]) == games.columns == tuple(games.to_frame().columns)
-    for row, line in zip(games.to_rows(all_columns=True), written, strict=True):
+    for row, line in zip(games.to_rows(), written, strict=True):
         assert all(row[name] == (float(line[name]) if line[name] else None) for name in games.columns[1:])
     assert ((games.squares == 12) == (games.winner[:, None] == [1, 2, 3])).all()
     assert games.to_frame()["square_2"].isna().tolist() == (games.squares[:, 1] == -1).tolist() != [False] * 300
@@ -108,7 +108,7 @@ def test_one_impossible_value_fails(rows, cells, reason):
 def test_the_square_of_a_truncated_game_is_no_lower_bound():
     """Players are cut off on 8, and nearly all would have been sent back from there."""
     rules = {"goal": 12, "dice": [[1, 1, 1, 4]], "overshoot": "restart", "squares": {"9": {"goto": 0}}}
-    games = gm.simulate(rules, games=3000, seed=1, max_turns=10**6).to_rows(all_columns=True)
+    games = gm.simulate(rules, games=3000, seed=1, max_turns=10**6).to_rows()
     cut = {"outcome": "truncated", "winner": None, "square_1": 11, "square_2": 11}
     kept = [{name: row[name] for name in cut} for row in games]
     assert gm.check(kept[:2000] + [cut] * 1000, rules, diagnose=False)

@@ -82,7 +82,8 @@ def fingerprints(name):
 
     found = gm.analyze(name, 1, exact=True).quantities()
     fractions = [(key, str(q.exact)) for key, q in found.items() if not key.startswith("received")]
-    games = gm.simulate(name, PLAYERS, 300, seed=1).to_rows()
+    rows = gm.simulate(name, PLAYERS, 300, seed=1).to_rows()
+    games = [{key: cell for key, cell in row.items() if not key.startswith(("received", "square"))} for row in rows]
     return {"hash": gm.load(name).hash, "fractions": digest(fractions), "games": digest(games)}
 
 

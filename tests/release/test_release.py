@@ -143,7 +143,9 @@ def test_the_rules_that_show_stored_load_again(release):
 def test_a_stored_games_file_is_read_and_written_alike(release):
     assert gm.check("games.csv", "pond.toml").games == 40
     gm.simulate("pond.toml", games=40, seed=1).to_csv("again.csv")
-    assert Path("again.csv").read_bytes() == Path("games.csv").read_bytes()
+    stored, again = (Path(name).read_bytes().split(b"\n") for name in ("games.csv", "again.csv"))
+    columns = stored[0].count(b",") + 1  # a later version may add others after these
+    assert [b",".join(line.split(b",")[:columns]) for line in again] == stored
 
 
 @pytest.mark.parametrize("release", RELEASES)

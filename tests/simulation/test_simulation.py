@@ -204,7 +204,7 @@ def test_a_trace_in_full():
 def test_the_command_writes_the_games_of_the_library(cli, tmp_path):
     out, again = tmp_path / "games.csv", tmp_path / "again.csv"
     result = cli("simulate", "french-kings", "--games", 700, "--seed", 2, "--out", out, "--json")
-    gm.simulate("french-kings", games=700, seed=2).to_csv(again, all_columns=True)
+    gm.simulate("french-kings", games=700, seed=2).to_csv(again)
     assert out.read_text() == again.read_text()
     assert cli("simulate", "french-kings", "--games", 700, "--seed", 2, "--out", "-").stdout == out.read_text()
     turns = [int(row["turns"]) for row in csv.DictReader(out.read_text().splitlines())]
