@@ -113,3 +113,7 @@ def test_an_endless_game_lies_beyond_every_turn(cli, write):
 def test_too_large(cli):
     result = cli("distributions", "laurie", "--players", 8, "--method", "numeric")
     assert (result.exit_code, "for estimates" in result.stderr) == (3, True)
+
+
+def test_a_board_without_stakes_shows_its_minutes(cli):
+    assert "\nMinutes  " in cli("distributions", "kata", "-p", 1, "--turn-seconds", 10).stdout

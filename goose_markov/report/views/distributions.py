@@ -20,18 +20,11 @@ def blocks(result: Distributions, *, full: bool = False) -> Iterator[PlainBlock]
     """With `full`, every value has a row; otherwise values are grouped, up to the 99th percentile."""
     named = {name.replace("paid_", "paid by seat ").capitalize(): each for name, each in result.named().items()}
     if result.pot and result.pot.values == (0,):
-        named = {name: named[name] for name in ("Turns", "Rounds")}
-    is_mixed = len({each.kind for each in named.values()}) > 1
-    summary = [
-        [name, figure(each.mean, 3), figure(each.sd, 3) if each.sd else "unknown", *_quantiles(each)]
-        + [_SURENESS[each.kind]] * is_mixed
-        for name, each in named.items()
-    ]
-    levels = ["Median" if p == 0.5 else f"{p:.0%}" for p in _SHOWN]
+        named = {name: each for name, each in named.items() if not name.startswith(("Paid", "Pot"))}
     yield table_heading(result.title, result.players, result.start, result.turn, result.start_pot)
     yield Paragraph(_method(result, list(named.values())))
     yield from in_force(result)
-    yield Table(["", "Mean", "Std. dev.", *levels, *["Spread"] * is_mixed], summary)
+    yield from _summary(named)
     yield from length_notes(result.minutes, result.turn_seconds, result.turn)
     if result.purse:
         yield from _purse(result.purse)
@@ -39,6 +32,21 @@ def blocks(result: Distributions, *, full: bool = False) -> Iterator[PlainBlock]
     yield from (_listing(name, each, full) for name, each in named.items() if full or not name.startswith("Paid"))
     yield _squares(result)
     yield from map(Paragraph, result.notes)
+
+
+def _summary(named: dict[str, Distribution]) -> Iterator[Table]:
+    """Estimated quantiles have a table of their own, since with their intervals they would make one too wide."""
+    levels = ["Median" if p == 0.5 else f"{p:.0%}" for p in _SHOWN]
+    moments = [
+        [name, figure(each.mean, 3), figure(each.sd, 3) if each.sd else "unknown"] for name, each in named.items()
+    ]
+    if all(each.kind == "bound" for each in named.values()):
+        rows = [[*row, *_quantiles(each)] for row, each in zip(moments, named.values(), strict=True)]
+        yield Table(["", "Mean", "Std. dev.", *levels], rows)
+    else:
+        yield Table(["", "Mean", "Std. dev."], moments)
+        rows = [[name, *_quantiles(each), _SURENESS[each.kind]] for name, each in named.items()]
+        yield Table(["Percentiles", *levels, "Basis"], rows)
 
 
 def _method(result: Distributions, shown: list[Distribution]) -> str:
