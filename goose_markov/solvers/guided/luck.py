@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from goose_markov.linalg.pool import aligned
 from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.ledger import NO_ENTRY
 from goose_markov.simulation.batch import Batch
@@ -83,9 +84,9 @@ class LuckMeter:
 
         assert batch.log, "only an observer's batch can be followed"
         blocks, players = math.ceil(batch.part.games / batch.part.block), len(self._tables.start)
-        by_place, origins = np.zeros((2, blocks, players, len(self.survival), 2 * HORIZONS))
+        by_place, origins = _lanes(2, blocks, players, len(self.survival))
         events = np.zeros((blocks, players, self._payments.events))
-        room = *np.zeros((2, players + _PADDING), dtype=np.int64), np.zeros((players + _PADDING, 2 * HORIZONS))
+        room = *np.zeros((2, players + _PADDING), dtype=np.int64), _lanes(players + _PADDING)
         follow(self._tables, *batch.log, batch.part.block, by_place, origins, events, room)
         return Luck(self._payments.luck(events), self.basis.by_function(by_place))
 
@@ -166,6 +167,11 @@ class _Payments:
         of_table = np.hstack([np.zeros((len(events), OfTable.CAUSES)), events.sum(axis=1) @ self._by_cause])
         of_table[:, OfTable.RECEIVED] = of_seats[:, :, OfSeat.RECEIVED].sum(axis=1)
         return Measured(of_seats, of_table)
+
+
+def _lanes(*shape: int) -> Floats:
+    """Zeros with one more axis, for the lanes. Each row of lanes is one cache line, which the kernel adds to faster."""
+    return aligned(math.prod(shape) * 2 * HORIZONS, np.float64).reshape(*shape, -1)
 
 
 def _entry_counts(table: Ints, entries: int) -> sparse.csr_array:
