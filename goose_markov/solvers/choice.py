@@ -155,7 +155,7 @@ class CompiledBoard:
             )
         if (goal.method == "exact" or goal.digits) and is_solvable_unlisted(self.board):
             return "Use --method numeric alone for proven bounds, or use fewer players."
-        return "Use --method guided for estimates, or use fewer players."
+        return "Use --method guided or --method simulation for estimates, or use fewer players."
 
 
 def _rough_totals(board: Board) -> Totals:

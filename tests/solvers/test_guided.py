@@ -102,6 +102,14 @@ def test_auto_meets_a_tolerance_and_its_result_can_be_had_again_on_any_number_of
     assert gm.Analysis.from_json(result.to_json()) == result
 
 
+def test_the_whole_result_for_six_is_the_same_whatever_memory_is_free(monkeypatch):
+    results = set()
+    for megabytes in ("4000", "5000"):
+        monkeypatch.setenv("GOOSE_MARKOV_MEMORY_MB", megabytes)
+        results.add(gm.analyze("laurie", 6, games=200, monitor=QUIET).to_json())
+    assert len(results) == 1
+
+
 def test_a_tolerance_past_the_budget_brings_true_errors_and_a_warning(monkeypatch):
     monkeypatch.setattr(solver, "_MOST_WORK", 10**5)
     with pytest.warns(gm.GooseWarning, match="did not reach the tolerance of 1e-05"):

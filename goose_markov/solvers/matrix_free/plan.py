@@ -54,9 +54,9 @@ def plan(board: Board, goal: Goal | None = None, further_solves: int = 1) -> int
     least = positions * (held + max(sweeping, proving)) + _BYTES_AN_ENTRY * _built(board, entries) + _CHUNKS_BYTES
     free = machine.free_memory()
     if least > 0.97 * free:
-        raise TooLargeError(
-            f"its {rough(positions)} positions need {least / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free"
-        )
+        # An estimate repeats this reason in its warning. It should not change with memory that could never suffice.
+        against = "far more than is free" if least > 10 * free else f"and {free / 1e9:,.1f} GB are free"
+        raise TooLargeError(f"its {rough(positions)} positions need {least / 1e9:,.1f} GB of memory, {against}")
     estimate = seconds_needed(board, machine.cores(), further_solves)
     if estimate > goal.seconds:
         raise TooLargeError(f"it would take about {estimate / 60:,.0f} minutes, which --method numeric will spend")
