@@ -500,13 +500,13 @@ class Referee:
         faces = self.roll(rng, table.players[table.seat].square) if self.dice_from else self.roll(rng)
         return self.resolve(table, faces, lambda square: self.draw(rng, square))
 
-    def play(self, rng, max_turns=100_000, max_throws_a_turn=10_000, start=None, log=None):
+    def play(self, rng, max_turns=100_000, max_throws_a_turn=10_000, start=None, log=None, in_full=False):
         """Play one game with a `random.Random`, and return its row of a games file. Either limit truncates it.
 
-        A list given as `log` receives the `Outcome` of each throw.
+        A list given as `log` receives the `Outcome` of each throw. A row `in_full` has receipts and last squares too.
         """
         table = self.initial_table(start)
-        paid = [self.ante] * self.players
+        paid, received = [self.ante] * self.players, [0] * self.players
         turns = rounds = throws = throws_this_turn = 0
         while table.outcome is None:
             if not table.mid_turn:
@@ -527,8 +527,12 @@ class Referee:
             for payment in outcome.payments:
                 if payment.seat is not POT:
                     paid[payment.seat] += payment.amount
+                if payment.to is not POT:
+                    received[payment.to] += payment.amount
             if log is not None:
                 log.append(outcome)
+        further = {f"received_{seat + 1}": total for seat, total in enumerate(received)}
+        further |= {f"square_{seat + 1}": player.square for seat, player in enumerate(table.players)}
         return {
             "outcome": table.outcome or "truncated",
             "winner": table.seat + 1 if table.outcome == "win" else None,
@@ -536,6 +540,7 @@ class Referee:
             "rounds": rounds,
             "throws": throws,
             **{f"paid_{seat + 1}": total for seat, total in enumerate(paid)},
+            **(further if in_full else {}),
         }
 
 

@@ -2,13 +2,12 @@
 
 import csv
 import io
-import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 from playable import playable_wide_board
-from referee import Referee
+from referee import play_games
 
 import goose_markov as gm
 
@@ -23,16 +22,7 @@ FAIR = {
 
 
 def referees_games(rules, players, games, seed=1):
-    referee, rng, rows = Referee(rules, players), random.Random(seed), []
-    for _ in range(games):
-        log = []
-        row = referee.play(rng, max_turns=300, max_throws_a_turn=50, log=log)
-        payments = [payment for outcome in log for payment in outcome.payments]
-        for seat, player in enumerate(log[-1].table.players):
-            row[f"received_{seat + 1}"] = sum(each.amount for each in payments if each.to == seat)
-            row[f"square_{seat + 1}"] = player.square
-        rows.append(row)
-    return rows
+    return play_games(rules, players, games, seed, max_turns=300, max_throws_a_turn=50, in_full=True)
 
 
 @pytest.fixture(scope="module")

@@ -53,7 +53,7 @@ def test_the_same_throws_give_the_referee_the_same_games(players):
     for seed, board in enumerate(plain + wide):
         run = plan(seat_table(gm.load(board), players)[0], 6, seed, **caps)
         for game, row in enumerate(gm.simulate(board, players, 6, seed=seed, **caps)):
-            expected = script_of(run, game)(board, players).play(None, max_turns=40, max_throws_a_turn=6)
+            expected = script_of(run, game)(board, players).play(None, max_turns=40, max_throws_a_turn=6, in_full=True)
             assert row == {
                 name: float(v) if isinstance(v, Fraction) else v for name, v in expected.items() if name in row
             }
@@ -156,7 +156,9 @@ def test_start_positions():
 def test_amounts_are_written_as_they_were_given(tmp_path):
     board = {"goal": 3, "dice": [[1]], "ante": 0.1, "squares": {"1": {"pay": 0.2}}}
     gm.simulate(board, 1, 1, seed=1).to_csv(tmp_path / "games.csv")
-    assert (tmp_path / "games.csv").read_text() == "outcome,winner,turns,rounds,throws,paid_1\nwin,1,3,3,3,0.3\n"
+    assert (
+        tmp_path / "games.csv"
+    ).read_text() == "outcome,winner,turns,rounds,throws,paid_1,square_1\nwin,1,3,3,3,0.3,3\n"
 
 
 def test_frames_columns_and_printing():
