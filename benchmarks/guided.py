@@ -15,6 +15,7 @@ from speed import GOOSE, ROOT, SHIPPED, run, storm_on_our_export
 import goose_markov as gm
 
 PRINTS = (("laurie", 6, 60, 25), ("french-kings", 8, 20, 12))
+FULL_TABLE = "laurie", 100, 1, 1
 EVERY_BOARD = 7, 8, 5
 """The players, and the least gain in efficiency for the odds and for the nets."""
 AIM, MOST_YARDSTICKS, MOST_MEGABYTES = 5e-5, 1 / 3, 500
@@ -89,7 +90,7 @@ def main() -> int:
         met = [six_players(folder, arguments.peer)]
         print("| ruleset | players | seconds | error of the odds | gain, odds | gain, nets | at least |")
         print("| --- |" + " ---: |" * 6)
-        met += [gains(folder, *job) for job in (*PRINTS, *others)]
+        met += [gains(folder, *job) for job in (*PRINTS, FULL_TABLE, *others)]
         met.append(growth())
         if arguments.against:
             plain_against(folder, arguments.against.resolve())

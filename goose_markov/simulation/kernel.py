@@ -246,6 +246,6 @@ def _play(
         for at in range(owed + 1):
             cause = owing[at]
             by_cause[own_block, cause, 0] += due[cause]
-            by_cause[own_block, cause, 1] += due[cause] ** 2
+            by_cause[own_block, cause, 1] += due[cause] * due[cause]  # a power would take longer to compile
             by_cause[own_block, cause, 2] = max(by_cause[own_block, cause, 2], due[cause])
             due[cause] = 0

@@ -77,6 +77,21 @@ def test_the_odds_are_true_and_far_surer_than_those_of_plain_games(rules, gain):
     assert all(quantity.error <= theirs[name].error * (1 + 1e-9) for name, quantity in found.quantities().items())
 
 
+@pytest.mark.parametrize(
+    ("rules", "odds", "turns", "first_net"),
+    [
+        ("laurie", [0.2033410, 0.2016062, 0.1999232, 0.1983118, 0.1968177], 95.038112, -0.010503),
+        ("french-kings", [0.2071677, 0.2034945, 0.1999015, 0.1964019, 0.1930344], 60.728934, -0.143297),
+    ],
+)
+def test_five_players_agree_with_the_matrix_free_solver(rules, odds, turns, first_net):
+    """The values are from `--method numeric --tolerance 1e-6`, which needs 14 GB."""
+    found = guided(rules, 5, games=200_000)
+    estimates = *found.win, found.length.turns, found.stakes.net[0]
+    for estimate, true in zip(estimates, [*odds, turns, first_net], strict=True):
+        assert abs(estimate.value - true) <= 1.6 * estimate.error
+
+
 def test_a_guide_without_meetings_and_with_shared_coefficients_has_no_bias(monkeypatch):
     monkeypatch.setattr(tables, "_MOST_PAIRS", 0)
     monkeypatch.setattr(luck, "_MOST_CELLS", 5)
