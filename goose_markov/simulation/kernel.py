@@ -18,6 +18,7 @@ from goose_markov.support.arrays import Floats, Ints
 
 _SAME_TURN, _WIN = Sequel.SAME_TURN.value, Sequel.WIN.value
 _U = np.uint64
+"""The type of random words, and of the busiest indices, which are then not checked for being negative."""
 _PADDING = 16
 """Spare items, which keep a thread's small arrays off the cache lines that other threads write."""
 
@@ -123,15 +124,16 @@ def _play(
         while ending == NONE:
             if stop[0]:
                 return
-            place, origin = position[seat], stands[seat]
+            place, origin = _U(position[_U(seat)]), stands[_U(seat)]
             if in_turn == max_throws or (in_turn == 0 and turns == max_turns):
                 ending = truncated
                 break
             turns += in_turn == 0
-            if waits[np.int64(crowd[origin] == 1), place]:
-                position[seat] = board.after[board.missed_turn[place]]
+            if waits[_U(crowd[origin] == 1), place]:
+                missed_turn = board.missed_turn[place]
+                position[seat] = board.after[missed_turn]
                 if rows < room:
-                    log[rows, 0], log[rows, 1], log[rows, 2] = seat, position[seat], board.missed_turn[place]
+                    log[_U(rows), 0], log[_U(rows), 1], log[_U(rows), 2] = seat, position[seat], missed_turn
                 rows += 1
                 missed += 1
                 seat = seat + 1 if seat + 1 < players else 0
@@ -139,22 +141,22 @@ def _play(
 
             # Throw the dice, and make any draw.
             low, high, number = _random(low, high)
-            dice_set = chances.dice_set[place] if dice_change else 0
+            dice_set = _U(chances.dice_set[place] if dice_change else 0)
             shift = chances.shift[dice_set]
             column, height = number >> shift, number & ((1 << shift) - 1)
-            alias = chances.alias[dice_set, column]
-            is_own = height < chances.threshold[dice_set, column]
+            alias = chances.alias[dice_set, _U(column)]
+            is_own = height < chances.threshold[dice_set, _U(column)]
             # Multiplying by the flag avoids a branch, which the processor could not predict.
-            move = np.int64(board.of_throw[place, alias + (column - alias) * is_own])
+            move = _U(board.of_throw[place, _U(alias + (column - alias) * is_own)])
             if has_draws and chances.last_number[move] != SURE:
                 low, high, number = _random(low, high)
                 while number > chances.last_number[move]:
-                    move += 1
+                    move += _U(1)
             throws += 1
             rest, after, sequel = board.rest[move], board.after[move], board.sequel[move]
             own_row = rows
             if rows < room:
-                log[rows, 0], log[rows, 1], log[rows, 2] = seat, after, move
+                log[_U(rows), 0], log[_U(rows), 1], log[_U(rows), 2] = seat, after, move
             rows += 1
 
             # Book the payments of the walk, in order. A debt is deepest before a receipt, or at the end of the game.
@@ -217,18 +219,18 @@ def _play(
                         position[other], stands[other] = board.free[target, board.memory[position[other]]], target
                     if rows < room:
                         log[own_row, 1] = after
-                        log[rows, 0], log[rows, 1], log[rows, 2] = other, position[other], -meeting
+                        log[_U(rows), 0], log[_U(rows), 1], log[_U(rows), 2] = other, position[other], -meeting
                     rows += 1
-            position[seat], stands[seat] = after, square[after]
+            position[_U(seat)], stands[_U(seat)] = after, square[_U(after)]
             crowd[origin] -= 1
-            crowd[square[after]] += 1
+            crowd[square[_U(after)]] += 1
             if sequel == _SAME_TURN:
                 in_turn += 1
                 continue
 
             # End the turn, and the game if everybody is now held.
             in_turn = 0
-            if held[1, after]:
+            if held[1, _U(after)]:
                 ending = deadlock
                 for other in range(players):
                     if not held[np.int64(crowd[stands[other]] == 1), position[other]]:
