@@ -156,8 +156,8 @@ def test_start_positions():
 def test_amounts_are_written_as_they_were_given(tmp_path):
     board = {"goal": 3, "dice": [[1]], "ante": 0.1, "squares": {"1": {"pay": 0.2}}}
     gm.simulate(board, 1, 1, seed=1).to_csv(tmp_path / "games.csv")
-    lines = (tmp_path / "games.csv").read_text().splitlines()
-    assert lines == ["outcome,winner,turns,rounds,throws,paid_1,square_1", "win,1,3,3,3,0.3,3"]
+    text = (tmp_path / "games.csv").read_text()
+    assert text == "outcome,winner,turns,rounds,throws,paid_1,square_1\nwin,1,3,3,3,0.3,3\n"
 
 
 def test_frames_columns_and_printing():
