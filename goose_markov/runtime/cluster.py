@@ -1,5 +1,6 @@
 """Work on a Dask cluster. Dask itself runs again whatever a lost worker had."""
 
+import asyncio
 import os
 import socket
 import threading
@@ -27,7 +28,6 @@ class Cluster:
     def __init__(self, function: Callable[[Any], Any], address: str, limit: int | None, monitor: Monitor) -> None:
         self._function, self._address, self._limit = function, shorten(address), limit
         self._client = _connect(address)
-        self._executor = self._client.get_executor(pure=False)
         self._threads, self._counted = 0, -_RECOUNT_SECONDS
         self._monitor, self._waiting = monitor, ExitStack()
 
@@ -37,11 +37,14 @@ class Cluster:
         return self._limit or max(_LEAST_WINDOW, 3 * self._threads)
 
     def submit(self, item: Any, memory: int) -> "Future[Any]":
-        future: Future[Any] = self._executor.submit(_run, self._function, item, memory, __version__)
-        return future
+        # Dask's own executor fails on a result whose worker is lost just after handing it over. `gather` does not.
+        remote = self._client.submit(_run, self._function, item, memory, __version__, pure=False)
+        fetching = self._client.gather(remote, asynchronous=True)
+        return asyncio.run_coroutine_threadsafe(fetching, self._client.loop.asyncio_loop)
 
     def result(self, future: "Future[Any]") -> Any:
         from distributed import KilledWorker
+        from distributed.comm.core import CommClosedError
 
         try:
             return future.result()
@@ -49,7 +52,7 @@ class Cluster:
             problem = "one task killed several workers in turn. Give them more memory, or use fewer players"
         except ImportError as error:
             problem = f"a worker lacks a package: {error}. Install goose-markov {__version__} on every machine"
-        except CancelledError:
+        except (CancelledError, CommClosedError):
             raise self._lost() from None
         raise GooseError(f"on the cluster at {self._address}, {problem}.")
 

@@ -107,12 +107,34 @@ def test_a_sweep_gives_the_serial_rows_when_a_worker_is_killed_part_way(address,
     assert [row.status for row in remote.rows[-3:]] == ["ok", "unplayable", "unplayable"]
 
 
+def test_a_result_stands_if_its_worker_is_lost_just_after_handing_it_over(address, monkeypatch):
+    gather = distributed.Client._gather
+
+    async def gather_then_lose(self, futures, *others, **options):
+        results = await gather(self, futures, *others, **options)
+        for future in distributed.futures_of(futures):
+            future._state.lose()
+        return results
+
+    monkeypatch.setattr(distributed.Client, "_gather", gather_then_lose)
+    assert list(imap(abs, [-1, -2, -3], scheduler=address, ordered=True)) == [(0, 1), (1, 2), (2, 3)]
+
+
 def test_a_scheduler_that_goes_away_is_an_error_not_a_hang():
     with local_cluster(n_workers=1, processes=False, protocol="tcp") as cluster:
         results = imap(jobs.nap, [0.05] * 200, scheduler=cluster.scheduler_address)
         next(results)
     with pytest.raises(gm.GooseError, match="went away"):
         list(results)
+
+
+def test_a_scheduler_that_goes_away_while_a_result_is_fetched_is_the_same_error(address, monkeypatch):
+    async def cut_off(*arguments, **options):
+        raise distributed.comm.CommClosedError
+
+    monkeypatch.setattr(distributed.Client, "_gather", cut_off)
+    with pytest.raises(gm.GooseError, match="went away"):
+        list(imap(abs, [1], scheduler=address))
 
 
 @pytest.mark.parametrize("accepts", [False, True])
