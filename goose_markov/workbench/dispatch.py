@@ -19,7 +19,8 @@ _MODULES = {
     "edit": "editing",
     **dict.fromkeys(("view", "picture"), "view"),
     "figures": "figures",
-    **dict.fromkeys(("impact", "design", "compare"), "studies"),
+    **dict.fromkeys(("impact", "compare"), "studies"),
+    "design": "designing",
     **dict.fromkeys(("ruleset", "printed", "game", "report"), "products"),
 }
 """A task is the function of its name in one of the modules of `tasks/`, which is imported when it is first needed."""

@@ -3,6 +3,7 @@
 They are kept there and not in the browser, whose storage belongs to one port, nor in the files that they came from.
 """
 
+import json
 import os
 import re
 import secrets
@@ -23,6 +24,7 @@ FOLDER_VARIABLE = "GOOSE_MARKOV_WORKBENCH"
 MAX_UNDO = 200
 _MAX_UNDO_CHARACTERS = 5_000_000
 """The whole file is written at each change, so a very long ruleset keeps fewer steps."""
+_KEEPING_TABS = ("impact", "design", "compare", "play")
 _ID = re.compile(r"[0-9a-f]{12}")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 """Matches a JSON string, which may lack its closing quote."""
@@ -130,17 +132,36 @@ class Drafts:
 
     def save(self, draft: Draft) -> Draft:
         draft.saved = time.time()
+        self._write(self._path(draft.id), draft.model_dump_json())
+        return draft
+
+    def keep(self, identity: str, tab: str, value: Any) -> None:
+        """Store what a tab has made of a board, such as a result or a game in play. Only the page reads it."""
+        self._write(self._kept_path(self.get(identity).id, tab), json.dumps(value))
+
+    def kept(self, identity: str, tab: str) -> Any:
+        """What a tab has stored, or None."""
+        with suppress(OSError, ValueError):
+            return json.loads(self._kept_path(identity, tab).read_bytes())
+        return None
+
+    def discard(self, identity: str) -> None:
+        for path in (self._path(identity), *(self._kept_path(identity, tab) for tab in _KEEPING_TABS)):
+            path.unlink(missing_ok=True)
+
+    def _write(self, path: Path, text: str) -> None:
         try:
-            write_text(self._path(draft.id), draft.model_dump_json(), private=True)
+            write_text(path, text, private=True)
         except GooseError as error:
             reason = getattr(error.__context__, "strerror", None) or "it is read-only"
             raise GooseError(
                 f"cannot keep work in {self.folder}: {reason}. Check its disk and its permissions."
             ) from None
-        return draft
 
-    def discard(self, identity: str) -> None:
-        self._path(identity).unlink(missing_ok=True)
+    def _kept_path(self, identity: str, tab: str) -> Path:
+        if tab not in _KEEPING_TABS:
+            raise GooseError("the workbench has no such tab. Load the page again.")
+        return self._path(identity).with_suffix(f".{tab}.json")
 
     def _identities(self) -> list[str]:
         """The ids of all drafts. Files with other names are left alone."""

@@ -1,9 +1,10 @@
 """What the page may send, and what a worker is given. Anything else is refused before it is acted on."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, RootModel, ValidationError
 
+from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import MAX_PLAYERS
 
 Event = dict[str, Any]
@@ -14,6 +15,14 @@ _Path = Annotated[list[str | int], Field(min_length=1, max_length=8)]
 
 class Message(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+_Arguments = TypeVar("_Arguments", bound=Message)
+
+
+def first_problem(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc'])) or 'the request'}: {first['msg']}."
 
 
 class Version(Message):
@@ -89,20 +98,15 @@ class DraftChange(Message):
     """Changes in a row with the same gesture, such as the letters of a word, are undone together."""
 
 
-class DesignArguments(Message):
-    """The arguments of `design`."""
-
-    wants: list[str]
-    keep: list[str] = []
-    seed: int = 1
-    seconds: float = 60
+Kept = RootModel[JsonValue]
+"""What a tab asks the server to keep beside a draft."""
 
 
-class Options(Message):
+class Options(BaseModel):
+    """The number of players, and any arguments of one task alone. That task checks them: see `Task.arguments`."""
+
+    model_config = ConfigDict(extra="allow")
     players: Players = 2
-    brief: DesignArguments | None = None
-    format: Literal["pdf", "svg", "png"] = "pdf"
-    paper: Literal["a4", "letter"] = "a4"
 
 
 class TaskRequest(Message):
@@ -124,6 +128,8 @@ class PostedBoard(Version):
     """The text as it was opened."""
     is_shipped: bool = False
     """Whether the draft was opened from a shipped board."""
+    is_from_file: bool = False
+    """Whether the draft was opened from a file in `folder`, and so may name the pictures that lie beside it."""
     folder: str | None
     allowed: list[str]
 
@@ -134,3 +140,9 @@ class Task(Message):
     other: PostedBoard | str | None = None
     edit: Edit | None = None
     options: Options = Options()
+
+    def arguments(self, kind: type[_Arguments]) -> _Arguments:
+        try:
+            return kind.model_validate(self.options.model_extra)
+        except ValidationError as error:
+            raise GooseError(first_problem(error)) from None

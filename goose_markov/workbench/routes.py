@@ -26,7 +26,17 @@ from goose_markov.workbench import opening
 from goose_markov.workbench.catalogue import cards
 from goose_markov.workbench.drafts import Draft, Drafts, new_id
 from goose_markov.workbench.guards import MAX_REQUEST_BYTES, PRODUCT_POLICY, guards
-from goose_markov.workbench.messages import DraftChange, Enter, Event, PostedBoard, Task, TaskRequest, Version
+from goose_markov.workbench.messages import (
+    DraftChange,
+    Enter,
+    Event,
+    Kept,
+    PostedBoard,
+    Task,
+    TaskRequest,
+    Version,
+    first_problem,
+)
 from goose_markov.workbench.pool import TaskPool
 
 _MOST_PRODUCTS = 20
@@ -59,6 +69,8 @@ class Workbench:
             Route("/api/drafts/{id}", self.change, methods=["PATCH"]),
             Route("/api/drafts/{id}", self.discard, methods=["DELETE"]),
             Route("/api/drafts/{id}/recovery", self.recover, methods=["POST"]),
+            Route("/api/drafts/{id}/kept/{tab}", self.kept),
+            Route("/api/drafts/{id}/kept/{tab}", self.keep, methods=["PUT"]),
             Route("/api/tasks/{name}", self.task, methods=["POST"]),
             Route("/products/{id}/{name}", self.product),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -96,6 +108,14 @@ class Workbench:
 
     async def discard(self, request: Request) -> Response:
         self.drafts.discard(request.path_params["id"])
+        return JSONResponse({})
+
+    async def kept(self, request: Request) -> Response:
+        return JSONResponse(self.drafts.kept(request.path_params["id"], request.path_params["tab"]))
+
+    async def keep(self, request: Request) -> Response:
+        value = Kept.model_validate_json(await request.body()).root
+        self.drafts.keep(request.path_params["id"], request.path_params["tab"], value)
         return JSONResponse({})
 
     async def change(self, request: Request) -> Response:
@@ -164,6 +184,7 @@ class Workbench:
             original=draft.original.text,
             is_shipped=draft.origin in shipped_names(),
             folder=draft.folder,
+            is_from_file=draft.origin is not None and draft.origin not in shipped_names(),
             allowed=list(self.given.files),
         )
 
@@ -204,6 +225,5 @@ def _not_saved(draft: Draft, problem: str, *, is_gone: bool) -> Response:
 
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, ValidationError):
-        first = error.errors()[0]
-        return PlainTextResponse(f"{'.'.join(map(str, first['loc'])) or 'the request'}: {first['msg']}.", 400)
+        return PlainTextResponse(first_problem(error), 400)
     return PlainTextResponse(str(error), 400)

@@ -225,7 +225,7 @@ def test_an_edited_board_does_not_pass_for_the_shipped_one(server):
 
 
 def test_design_knows_every_measure_that_the_page_offers(server):
-    with response(server, "GET", "/") as answer:
+    with response(server, "GET", "/design.html") as answer:
         options = re.search(r'<select name="measure">(.*?)</select>', answer.read().decode(), re.DOTALL)[1]
     wants = [f"{measure}<=1" for measure in re.findall(r'value="(\w+)"', options)]
     assert len(read_wants(wants, (2,), None)) == len(wants) > 0

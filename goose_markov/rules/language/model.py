@@ -246,6 +246,8 @@ class SquareMeeting:
 class Square(Effect):
     name: str | None = key(values.text, None, aka="title")
     notes: str | None = key(values.text, None, aka="note rule comment description")
+    wording: str | None = key(values.text, None, aka="text caption says story words")
+    picture: str | None = key(values.text, None, aka="image emoji icon symbol")
     draw: tuple[DrawnEffect, ...] = key(
         ListOf(DrawnEffect, most=values.MAX_DRAWS),
         (),
@@ -268,6 +270,7 @@ class Square(Effect):
 @dataclass(frozen=True, kw_only=True)
 class Geese:
     name: str = key(values.text, "Goose", aka="title")
+    picture: str | None = key(values.text, None, aka="image emoji icon symbol")
     squares: tuple[int, ...] = key(
         ListOf(values.square, is_set=True), (), GEESE, says=phrases.geese, dropped="there are no geese"
     )
@@ -404,8 +407,10 @@ class Ruleset(Tabular):
     title: str = key(values.text, "", aka="name")
     source: str | None = key(values.text, None, inherited="no")
     notes: str | None = key(values.text, None, inherited="no", aka="description comment")
+    brief: str | None = key(values.text, None, inherited="no")
+    """What `design` was asked for. It is no part of the printed board."""
     brief_met_by: str | None = key(values.text, None, inherited="no")
-    """The hash of the rules that `design` showed to meet the brief in the notes."""
+    """The hash of the rules that `design` showed to meet the brief."""
     date: str | None = key(values.date, None, inherited="no", aka="year")
     publisher: str | None = key(values.text, None, inherited="no", aka="printer author")
     place: str | None = key(values.text, None, inherited="no", aka="city")

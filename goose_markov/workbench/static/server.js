@@ -42,7 +42,7 @@ export function reason(error) {
 export async function ask(method, path, body) {
   const isFile = body instanceof Blob;
   const sent = isFile ? body : JSON.stringify(body);
-  const keepalive = method === "PATCH" && sent.length < LARGEST_KEEPALIVE;
+  const keepalive = ["PATCH", "PUT"].includes(method) && sent.length < LARGEST_KEEPALIVE;
   return (await call(path, { method, body: sent, keepalive })).json();
 }
 

@@ -2,12 +2,13 @@
 
 import base64
 from collections.abc import Iterator
+from typing import Literal
 
 from goose_markov.report.board.sheet import printed_board
 from goose_markov.report.game.page import game_page
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.study.compare import compare
-from goose_markov.workbench.messages import Event, Task
+from goose_markov.workbench.messages import Event, Message, Task
 from goose_markov.workbench.tasks.boards import rules_of, stem
 from goose_markov.workbench.tasks.editing import with_readings_written_in
 from goose_markov.workbench.tasks.studies import compared
@@ -21,6 +22,11 @@ _MEDIA_TYPES = {
 }
 
 
+class PrintArguments(Message):
+    format: Literal["pdf", "svg", "png"] = "pdf"
+    paper: Literal["a4", "letter"] = "a4"
+
+
 def ruleset(task: Task, monitor: Monitor) -> Iterator[Event]:
     """The ruleset's file, with any chosen readings written in, so that it gives the game that the page shows."""
     source = task.board
@@ -28,10 +34,9 @@ def ruleset(task: Task, monitor: Monitor) -> Iterator[Event]:
 
 
 def printed(task: Task, monitor: Monitor) -> Iterator[Event]:
-    kind = task.options.format
-    yield _file(
-        f"{stem(task.board)}-board", kind, printed_board(rules_of(task.board), kind, task.options.paper, monitor)
-    )
+    asked = task.arguments(PrintArguments)
+    content = printed_board(rules_of(task.board), asked.format, asked.paper, monitor)
+    yield _file(f"{stem(task.board)}-board", asked.format, content)
 
 
 def game(task: Task, monitor: Monitor) -> Iterator[Event]:

@@ -1,30 +1,19 @@
-"""`impact`, `design` and `compare`, shown as the commands show them."""
+"""`impact` and `compare`, shown as the commands show them."""
 
 from collections.abc import Iterator
 
-from goose_markov.designing.design import design as design_board
-from goose_markov.errors import GooseError
 from goose_markov.report.display import notebook_html
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.study.compare import compare as compare_rulesets
 from goose_markov.study.impact import impact as weigh_rules
 from goose_markov.workbench.messages import Event, Task
-from goose_markov.workbench.tasks.boards import rules_of, stem
+from goose_markov.workbench.tasks.boards import rules_of
 
 
 def impact(task: Task, monitor: Monitor) -> Iterator[Event]:
     study = weigh_rules(rules_of(task.board), task.options.players, monitor=monitor)
     yield {"html": notebook_html(study)}
-
-
-def design(task: Task, monitor: Monitor) -> Iterator[Event]:
-    if (brief := task.options.brief) is None:
-        raise GooseError("say what you want of the game.")
-    players = task.options.players
-    result = design_board(rules_of(task.board), players=players, **brief.model_dump(), monitor=monitor)
-    yield {"html": notebook_html(result)}
-    yield {"new_board": {"name": f"{stem(task.board)}-designed", "text": result.toml, "players": players}}
 
 
 def compare(task: Task, monitor: Monitor) -> Iterator[Event]:
