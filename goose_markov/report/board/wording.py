@@ -16,6 +16,18 @@ class RuleText(NamedTuple):
     words: str
 
 
+class Card(NamedTuple):
+    text: str
+    copies: int
+
+
+class Deck(NamedTuple):
+    """Cards to cut out, for a draw or a die whose chances no ordinary die can give."""
+
+    title: str
+    cards: list[Card]
+
+
 @dataclass(frozen=True)
 class Wording:
     title: str
@@ -25,6 +37,7 @@ class Wording:
     gaps: tuple[str, ...]
     notes: list[RuleText]
     small_print: list[str]
+    cards: list[Deck]
 
 
 def wording_of(rules: Ruleset) -> Wording:
@@ -45,7 +58,7 @@ def wording_of(rules: Ruleset) -> Wording:
     notes = [RuleText("", rules.full_notes)] if rules.full_notes else []
     if rules.assumed:
         notes.append(RuleText("Assumed.", " ".join(rules.assumed)))
-    return Wording(title, subtitle, general, squares, rules.gaps, notes, small_print)
+    return Wording(title, subtitle, general, squares, rules.gaps, notes, small_print, cards=[])
 
 
 def _named(squares: list[int], names: dict[int, str]) -> str:
