@@ -53,6 +53,8 @@ class Page(HTMLParser):
         self._cell = self._cell and tag not in ("th", "td")
 
     def handle_data(self, data):
+        if self.cdata_elem == "style":
+            return
         self.text += data
         if self._cell:
             self.tables[-1][-1][-1] += data

@@ -1,8 +1,12 @@
-"""Formatting quantities for people, with no more digits than their errors justify."""
+"""Formatting quantities for people, with no more digits than their errors justify.
+
+`figure` is for the terminal, and may use an exponent. `rounded`, `share`, `how_often`, `length` and `stake` are for
+pages, and never do.
+"""
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -15,8 +19,12 @@ SHORT_FRACTION = 40
 _READABLE_FRACTION = 15
 _BOUND_PLACES = 6
 _CUT_OFF = " (cut off)"
-_SMALLEST = 1e-7
-"""A report writes amounts down to this size in decimals, and smaller ones with an exponent."""
+_MOST_PLACES = 4
+"""A page gives a small amount at most this many decimals."""
+_RARE = 0.001
+"""A sentence gives a smaller chance as one game in so many."""
+_LARGE_NUMBERS = {10**12: "trillion", 10**9: "billion", 10**6: "million"}
+_LARGEST = 10**15
 
 
 def figure(quantity: Quantity | None, places: int = 6, *, percent: bool = False, signed: bool = False) -> str:
@@ -59,23 +67,58 @@ def with_one_margin(quantities: Sequence[Quantity | None], places: int, *, signe
 
 
 def rounded(quantity: Quantity, places: int, *, percent: bool = False, signed: bool = False) -> str:
-    """`figure` for a report, with a true minus sign, and more decimals where a small amount needs them.
+    """A quantity for a page: `1,204.5`, `−0.002`, `22.5% ± 0.3%`, `under 0.0001%` or `about 3.2 billion`.
 
     The value is first rounded to ten digits, so that a float's last bits, which differ between machines, decide no tie.
     """
+    if quantity.kind == "infinite":
+        return "no limit" if quantity.value > 0 else "loss without limit"
+    if quantity.censored:
+        return rounded(replace(quantity, censored=False), places, percent=percent, signed=signed) + _CUT_OFF
     if quantity.kind == "bound":
         quantity = replace(quantity, value=float(f"{quantity.value:.10g}" if abs(quantity.value) < 1e6 else quantity))
-    size = abs(quantity.value) * (100 if percent else 1)
-    if quantity.kind != "ci99" and _SMALLEST <= size < 10**-places and abs(quantity.value) > 1000 * quantity.error:
-        places = math.ceil(-math.log10(size))  # 0.002 reads better than 2.08e-3
-    text = figure(quantity, places, percent=percent, signed=signed)
-    return re.sub("^-", "−", text)
+    scale, unit = (100, "%") if percent else (1, "")
+    value, error = scale * as_ball(quantity).middle, scale * Fraction(quantity.error)
+    sign = "−" if value < 0 else "+" if signed and value else ""
+    if not (value or error):
+        return "0" + unit
+    if abs(value) >= 10**9 and error * 100 < abs(value):
+        return _in_words(value, sign) + unit
+    if quantity.kind == "ci99" or error * 10**places > Fraction(1, 20):
+        return _typeset(_with_error(value, error, places, unit), signed)
+    if 1000 * error < abs(value) < Fraction(1, 10**places):  # known not to be 0, so it must not look like 0
+        places = math.ceil(-math.log10(max(abs(value), Fraction(1, 10**9))))
+        if places > _MOST_PLACES:
+            return f"almost 0{unit}" if sign else f"under {10**-_MOST_PLACES}{unit}"
+    return _typeset(decimal_text(value, places) + unit, signed)
 
 
 def share(quantity: Quantity) -> str:
-    """A probability as a percentage with one decimal. One that is less than certain is never shown as 100%."""
+    """A probability as a percentage with one decimal. One that is less than certain is never shown as 100%.
+
+    An estimate of something that may never happen is given as its upper limit.
+    """
+    if quantity.kind == "ci99" and quantity.error and not quantity.value:
+        return f"under {_rounded_up(100 * quantity.error)}%"
     text = rounded(quantity, _report_places(quantity, 1), percent=True)
     return "over 99.9%" if text == "100.0%" and quantity.value + quantity.error < 1 else text
+
+
+def how_often(chance: Quantity) -> str:
+    """A probability, to follow "in": `22.1% of games`, `about 1 game in 19,000` or `every game`."""
+    if chance == 1:
+        return "every game"
+    if not (100 * chance.error < chance.value < _RARE):
+        return f"{share(chance)} of games"
+    if chance.value * _LARGEST <= 1:
+        return "fewer than 1 game in 1,000 trillion"
+    games = Fraction(f"{1 / chance.value:.2g}")
+    return f"about 1 game in {_in_words(games, '').removeprefix('about ') if games >= 10**6 else f'{int(games):,}'}"
+
+
+def certainty(quantities: Iterable[Quantity | None]) -> str:
+    """The one word for how sure some figures are."""
+    return "estimated" if any(each and each.kind == "ci99" for each in quantities) else "proven"
 
 
 def with_bound(quantity: Quantity, *, percent: bool = False) -> str:
@@ -98,7 +141,7 @@ def length(quantity: Quantity, signed: bool = False) -> str:
 
 
 def stake(quantity: Quantity | None, signed: bool = False) -> str:
-    return rounded(quantity, _report_places(quantity, 2), signed=signed) if quantity else figure(quantity)
+    return rounded(quantity, _report_places(quantity, 2), signed=signed) if quantity else "no average"
 
 
 def upper_bound(error: float) -> str:
@@ -130,6 +173,26 @@ def _with_error(value: Fraction, error: Fraction, places: int, unit: str) -> str
     places = places_for(error, places)
     shown, margin = rounded_with_margin(value, error, places)
     return f"{decimal_text(shown, places)}{unit} ± {decimal_text(margin, places)}{unit}"
+
+
+def _typeset(text: str, signed: bool) -> str:
+    """Give a figure its sign and its separators of thousands. One that is rounded to 0 has no sign."""
+    is_shown_as_zero = not re.search("[1-9]", text.partition("±")[0])
+    sign = "" if is_shown_as_zero else "−" if text.startswith("-") else "+" if signed else ""
+    return sign + re.sub(r"(?<![.\d])\d{4,}", lambda digits: f"{int(digits[0]):,}", text.removeprefix("-"))
+
+
+def _in_words(value: Fraction, sign: str) -> str:
+    """A number of a million or more, to two or three digits."""
+    if abs(value) >= _LARGEST:
+        return f"{'under' if value < 0 else 'over'} {sign}1,000 trillion"
+    size = next(size for size in _LARGE_NUMBERS if abs(value) >= size)
+    return f"about {sign}{float(f'{float(abs(value) / size):.3g}'):,g} {_LARGE_NUMBERS[size]}"
+
+
+def _rounded_up(value: float) -> str:
+    places = places_for(value, _MOST_PLACES)
+    return decimal_text(Fraction(math.ceil(value * 10**places), 10**places), places)
 
 
 def _large(value: Fraction, error: Fraction) -> str:

@@ -27,24 +27,31 @@ from goose_markov.support.text import one_line, printable
 
 _MOST_PHONE_COLUMNS = 3
 """On a phone, each row of a table with more columns becomes a block of labelled figures."""
+_SHORT_NAME = 13
+"""If a column's name is longer than this, each of those figures gets a line of its own."""
 
 
 def as_fragment(blocks: Iterable[Block]) -> str:
-    """HTML for a notebook.
+    """HTML for a notebook or the workbench, with the styles of its tables.
 
     Its headings rank below the notebook's own, and its classes keep MathJax off dollar signs.
     """
     lowered = [replace(block, level=block.level + 2) if isinstance(block, Heading) else block for block in blocks]
-    return f'<div class="tex2jax_ignore mathjax_ignore">{_blocks(lowered, Numbering())}</div>'
+    style = f"<style>{_file('tables.css')}</style>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{style}{_blocks(lowered, Numbering())}</div>'
 
 
 def as_page(report: Report) -> str:
     """A whole page, as one file that loads nothing from outside."""
-    page, style = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.html", "report.css"))
+    page, style = _file("page.html"), _file("tables.css") + _file("report.css")
     head = {"title": _text(report.title), "subtitle": _text(report.subtitle), "style": style}
     numbering = Numbering()
     opening = [*_opening(report.opening, numbering), *_contents(report.sections())]
     return page.format(**head, opening="\n".join(opening), main=_blocks(report.blocks, numbering))
+
+
+def _file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text("utf-8")
 
 
 def _opening(blocks: Sequence[Block], numbering: Numbering) -> Iterator[str]:
@@ -103,8 +110,13 @@ def _within(tag: str, lines: Iterable[str], attributes: str = "") -> str:
 
 
 def _table(table: Table, number: int) -> str:
-    """A table with the classes that report.css lays it out by, in a box that scrolls if the page is too narrow."""
-    classes = {table.kind: True, "words": table.kind != "numbers", "wide": len(table.header) > _MOST_PHONE_COLUMNS}
+    """A table with the classes that tables.css lays it out by, in a box that scrolls if the page is too narrow."""
+    classes = {
+        table.kind: True,
+        "words": table.kind != "numbers",
+        "wide": len(table.header) > _MOST_PHONE_COLUMNS,
+        "long-names": any(len(name) > _SHORT_NAME for at, name in enumerate(table.header) if table.is_right(at)),
+    }
     parts, label, region = [], "", ""
     if table.caption:
         tag = "summary" if table.folded else "p"
@@ -117,15 +129,16 @@ def _table(table: Table, number: int) -> str:
     if table.note:
         parts.append(f'<p class="note">{_text(table.note)}</p>')
     names = " ".join(name for name, holds in classes.items() if holds)
-    return _within("details" if table.folded else "div", parts, f' class="sheet {names}"')
+    return _within("details" if table.folded else "div", parts, f' class="table-box {names}"')
 
 
 def _rows(table: Table) -> list[str]:
-    """The table's head, and a body for each group of rows. Cells are aligned inline, as a notebook lacks our styles."""
+    """The table's head, and a body for each group of rows. Cells are aligned inline, as a notebook may drop styles."""
     sides = [f' style="text-align:{"right" if table.is_right(at) else "left"}"' for at in range(len(table.header))]
     # On a phone, cells that do not fit side by side are stacked, each with the name of its column.
     is_stacked = len(table.header) > (_MOST_PHONE_COLUMNS if table.kind == "numbers" else 2)
     names = [f' data-column="{_text(name)}"' if is_stacked else "" for name in table.header]
+    kinds = ["" if table.is_right(at) else ' class="sentence"' for at in range(len(table.header))]
     head = "".join(f'<th scope="col"{side}>{_text(name)}</th>' for name, side in zip(table.header, sides, strict=True))
     lines = [f"<thead><tr>{head}</tr></thead><tbody>"]
     for at, row in enumerate(table.rows):
@@ -135,6 +148,6 @@ def _rows(table: Table) -> list[str]:
         elif isinstance(row, Remark):
             lines.append(f'<tr class="remark"><td colspan="{len(sides)}">{_text(row.text)}</td></tr>')
         else:
-            cells = "".join(f"<td{sides[c]}{names[c]}>{_text(row[c])}</td>" for c in range(1, len(row)))
+            cells = "".join(f"<td{kinds[c]}{sides[c]}{names[c]}>{_text(row[c])}</td>" for c in range(1, len(row)))
             lines.append(f'<tr><th scope="row"{sides[0]}>{_text(row[0])}</th>{cells}</tr>')
     return [*lines, "</tbody>"]
