@@ -40,7 +40,7 @@ def explore(board: Board, max_states: int, max_steps: int | None = None, monitor
     queue = index.number(np.zeros(1, dtype=np.int64), board.start[:, None])[1]
     states, parts, entries = [], [], []
     done = listed = 0
-    with monitor.stage("Listing the states") as stage:
+    with monitor.stage("Listing the positions") as stage:
         while queue.shape[1]:
             # A state is a column: the seat to move, above its position. Each gives one step for each of its moves.
             current, queue = queue[:, :batch], queue[:, batch:]

@@ -114,7 +114,7 @@ class AbsorbingChain:
 
         lifting = begin(system, right)
         residual = lifting.residual_sum if system is self.forward else lifting.residual_max
-        with monitor.stage("Refining the solution") as stage:
+        with monitor.stage("Refining the figures") as stage:
             while self.longest * residual() > error:
                 lifting.step(stage)
                 stage.advance(lifting.exponent / (error.denominator.bit_length() + 60))

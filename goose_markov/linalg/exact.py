@@ -97,7 +97,7 @@ def by_modular_elimination(
         matrix[at, at] = system.total
     for row, column, weight in zip(system.rows.tolist(), system.columns.tolist(), system.weights.tolist(), strict=True):
         matrix[row, column] -= weight
-    with monitor.stage("Eliminating exactly"):
+    with monitor.stage("Calculating in fractions"):
         fractions: Any = matrix.solve(fmpz_mat(system.size, 1, right.tolist()))
     solution, denominator = fractions.numer_denom()
     numerators = np.empty(system.size, dtype=object)

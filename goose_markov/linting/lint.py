@@ -40,7 +40,7 @@ def lint(
     graph = None if walks else _largest_table(board_of(reachable), monitor, or_smaller=entries is None)
     checked = graph.board.players if graph else None
     found = list(board_checks.looping_walks(reachable.program, walks))
-    with monitor.stage("Searching the graph"):
+    with monitor.stage("Checking the board"):
         if graph and checked == players:
             coverage = Coverage.of_table(reachable, graph.board, graph.positions, graph.source, graph.move)
         else:

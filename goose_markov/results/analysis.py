@@ -13,11 +13,16 @@ from goose_markov.rules.language.patch import Overrides
 from goose_markov.rules.play.position import Position
 from goose_markov.support.decoding import decode
 from goose_markov.support.display import Recorded, Tabular
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.numbers import fraction_text
 
 FORMAT = 1
 
 Method = Literal["exact", "numeric", "simulation"]
+
+
+class EstimatedInstead(Explanation):
+    """The warning that "auto" has turned to games. A study or a page that says so itself leaves it out."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-NOTICE = "Compiling, which happens once after an install"
+NOTICE = "Warming up, which happens once after an install"
 
 _watchers: list[Callable[[bool], None]] = []
 _depth = 0

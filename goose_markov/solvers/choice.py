@@ -9,7 +9,7 @@ from goose_markov.chain import limits
 from goose_markov.chain.explore import most_states, most_steps
 from goose_markov.errors import TooLargeError
 from goose_markov.linalg.ball import Unsolved
-from goose_markov.results.analysis import Analysis
+from goose_markov.results.analysis import Analysis, EstimatedInstead
 from goose_markov.rules.play.board import Board
 from goose_markov.rules.play.position import BEGINNING, Position
 from goose_markov.runtime.monitor import SILENT, Monitor
@@ -89,7 +89,10 @@ class CompiledBoard:
             )
             raise TooLargeError(f"{table} cannot be solved {way}: {reason}. {self._remedy(goal)}")
         result = self.analysis(replace(goal, method="guided"))
-        note = f"{table} is past what can be solved: {reason}. These figures are simulated, not calculated."
+        note = EstimatedInstead(
+            "the game is too large to work out in full, so these figures are estimated.",
+            f"They are simulated, not calculated, since {table} is past what can be solved: {reason}.",
+        )
         return replace(result, warnings=(note, *result.warnings))
 
     def totals(self, goal: Goal) -> tuple[Totals, str]:

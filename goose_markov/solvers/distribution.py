@@ -39,7 +39,7 @@ class JointDistribution:
 def collected(levels: Iterator[Level], tail: float, most: int, monitor: Monitor) -> JointDistribution:
     """The distribution of the turns from turn 0 on, until later endings are rarer than `tail` or up to turn `most`."""
     columns, error, going = [], 0.0, 1.0
-    with monitor.stage("Following the distribution") as stage:
+    with monitor.stage("Following the games to their end") as stage:
         for endings, going, rounding in levels:
             columns.append(endings)
             error += rounding

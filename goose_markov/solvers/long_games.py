@@ -13,6 +13,7 @@ from goose_markov.rules.play.board import Board
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.explicit.solver import ExplicitSolver
 from goose_markov.solvers.totals import Totals, measures
+from goose_markov.support.explanation import Explanation, headed
 from goose_markov.support.text import plural
 
 _PAST_FLOATS = 1e13
@@ -47,10 +48,12 @@ class LongGames:
             raise self._refusal(length, f"No simulation would finish them, and no solver can take the table: {reason}")
 
     def _refusal(self, length: str, reason: str) -> TooLargeError:
-        return TooLargeError(
-            f"{self._board.rules.name} with {plural(self._board.players, 'player')}: the games are too long. One "
-            f"player alone needs {length} on average. {reason}. Use --players 1, or make the goal easier to reach."
+        rules, table = self._board.rules, plural(self._board.players, "player")
+        message = Explanation(
+            "the games are too long to work out or to play. Make the goal easier to reach.",
+            f"One player alone needs {length} on average. {reason}. --players 1 gives that player's figures.",
         )
+        return TooLargeError(headed(message, f"{rules.name} with {table}", f"{rules.title}, with {table}"))
 
     def _excessive_length(self, limit: float) -> str | None:
         """A lone player's mean in words, if it is past the limit and most games of the table are very long too."""

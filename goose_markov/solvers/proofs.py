@@ -11,6 +11,7 @@ from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.interface import Goal, SeatedGame, Solver
 from goose_markov.solvers.minutes import minutes
 from goose_markov.solvers.totals import Totals, measures, shortfall
+from goose_markov.support.explanation import Explanation
 
 _FLOAT_DIGITS = 9
 """A solver in floating point can prove no more decimals than this."""
@@ -33,8 +34,11 @@ class ProvenAnswer:
         notes: tuple[str, ...] = ()
         if not exact and shortfall(found, goal.tolerance) > 1:
             notes = (
-                f"the solver did not reach the tolerance of {goal.tolerance:g}: the largest relative error is "
-                f"{shortfall(found, 1):.1e}. Each quantity carries its true bound.",
+                Explanation(
+                    "some figures are less precise than usual. Each still lies within its proven margin.",
+                    f"The solver did not reach the tolerance of {goal.tolerance:g}: the largest relative error is "
+                    f"{shortfall(found, 1):.1e}.",
+                ),
             )
         return labelled(
             found,

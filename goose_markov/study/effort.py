@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from goose_markov.chain import limits
 from goose_markov.chain.explore import most_states
-from goose_markov.results.analysis import Analysis
+from goose_markov.results.analysis import Analysis, EstimatedInstead
 from goose_markov.rules.play.board import Board
 from goose_markov.solvers.choice import CompiledBoard, memory_needed
 from goose_markov.solvers.guided.solver import aim_of
@@ -44,7 +44,7 @@ class Effort:
         result = compiled.analysis(replace(goal, seconds=self.seconds(compiled.board), budget=self.budget))
         # The study says once that rows were not solved.
         return replace(
-            result, warnings=tuple(note for note in result.warnings if "past what can be solved" not in note)
+            result, warnings=tuple(note for note in result.warnings if not isinstance(note, EstimatedInstead))
         )
 
     def memory(self, board: Board) -> int:

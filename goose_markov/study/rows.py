@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from goose_markov.results.analysis import Analysis, plain
+from goose_markov.results.analysis import Analysis, EstimatedInstead, plain
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.support.display import Recorded
-from goose_markov.support.text import plural, shorten
+from goose_markov.support.explanation import Explanation, headed
+from goose_markov.support.text import shorten
 
 Status = Literal["ok", "unplayable"]
 
@@ -28,6 +29,11 @@ class Row(Recorded):
     @property
     def status(self) -> Status:
         return "unplayable" if self.result is None else "ok"
+
+    @property
+    def name(self) -> str:
+        """What a page calls the row, where its `label` may hold the name of a file."""
+        return self.label
 
     def to_dict(self) -> dict[str, Any]:
         head = {"label": self.label, "status": self.status, **self._details()}
@@ -65,19 +71,23 @@ class Variant:
 
 def row_warnings(rows: Sequence[Row], request: Request) -> list[str]:
     """The warnings of all the rows, condensed to a few lines. Those that differ only in their numbers count as one."""
-    alike: dict[str, list[tuple[str, str]]] = {}
+    alike: dict[str, list[tuple[Row, str]]] = {}
     for row in rows:
-        texts = [f"no result: {row.reason}"] if row.too_large else row.result.warnings if row.result else ()
+        texts = row.result.warnings if row.result else ()
+        if row.too_large and row.reason:
+            texts = (headed(row.reason, "no result", "no result"),)
         for text in texts:
-            alike.setdefault(re.sub(r"\d[\d,.]*", "0", text), []).append((shorten(row.label), text))
+            alike.setdefault(re.sub(r"\d[\d,.]*", "0", text), []).append((row, text))
     lines = _unsolved_note(rows) if request.method == "auto" else []
-    for (label, text), *others in alike.values():
-        if all(other == text for _, other in others):
-            lines.append(f"{label}{f' and {len(others):,} more' if others else ''}: {text}")
-        else:
-            lines.append(f"{label}: {text} The like holds for {plural(len(others), 'more row')}.")
+    for (row, text), *others in alike.values():
+        more = ""
+        if others:
+            more = f" and {len(others):,} more"
+            more += "" if all(other == text for _, other in others) else " like it"
+        lines.append(headed(text, shorten(row.label) + more, shorten(row.name) + more))
     if len(lines) > _MOST_WARNINGS:
-        lines[_MOST_WARNINGS - 1 :] = [f"{len(lines) - _MOST_WARNINGS + 1:,} more warnings stand in the rows' JSON."]
+        left_out = f"{len(lines) - _MOST_WARNINGS + 1:,} more warnings are left out here."
+        lines[_MOST_WARNINGS - 1 :] = [Explanation(left_out, "They stand in the rows' JSON.")]
     return lines
 
 
@@ -85,12 +95,12 @@ def _unsolved_note(rows: Sequence[Row]) -> list[str]:
     results = [row.result for row in rows if row.result]
     if not (count := sum(result.method == "simulation" for result in results)):
         return []
-    which = (
-        "every row is"
-        if count == len(results)
-        else f"{count:,} of {len(results):,} rows {'are' if count > 1 else 'is'}"
+    which = "every row is"
+    if count < len(results):
+        which = f"{count:,} of {len(results):,} rows {'are' if count > 1 else 'is'}"
+    note = EstimatedInstead(
+        f"{which} estimated, since the game is too large to work out in full.",
+        "It is past what can be solved in the memory and the time that a study has, and so simulated, not calculated. "
+        "--method numeric takes any time, and says if the memory is too small.",
     )
-    return [
-        f"{which} past what can be solved in the memory and the time that a study has, and so simulated, not "
-        "calculated. --method numeric takes any time, and says if the memory is too small."
-    ]
+    return [note]

@@ -19,6 +19,7 @@ from goose_markov.solvers.choice import CompiledBoard
 from goose_markov.solvers.interface import PLAYING_METHODS
 from goose_markov.study.effort import Effort
 from goose_markov.study.rows import Request, Row, Variant
+from goose_markov.support.explanation import message_of
 
 _SMALL_GOAL = 200
 """Up to this goal, two players need so little memory that building the board to find out would cost more."""
@@ -107,7 +108,7 @@ class _Analyser:
         except RulesetError as refusal:
             return Row(variant.label, reason=" ".join(fault.removeprefix("--set: ") for fault in refusal.faults))
         except TooLargeError as refusal:
-            return Row(variant.label, reason=str(refusal), too_large=True)
+            return Row(variant.label, reason=message_of(refusal), too_large=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker's copy gets its own cache of walks, and no monitor, whose callbacks belong to this process."""

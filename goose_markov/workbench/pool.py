@@ -16,6 +16,7 @@ import psutil
 from goose_markov.errors import GooseError
 from goose_markov.runtime.machine import free_memory
 from goose_markov.runtime.worker import Worker, WorkerLostError
+from goose_markov.support.explanation import Explanation, message_of, statement_of
 from goose_markov.support.text import plural
 from goose_markov.workbench.dispatch import perform
 from goose_markov.workbench.messages import Event, Task
@@ -55,7 +56,10 @@ class TaskPool:
             worker.kill()
 
     async def run(self, task: Task) -> AsyncGenerator[Event]:
-        """Yield the task's events. Closing the generator cancels the task. Any failure is raised as a GooseError."""
+        """Yield the task's events. Closing the generator cancels the task.
+
+        Any failure is raised as a GooseError in plain words. A `detail` event before it may give the whole message.
+        """
         loop = asyncio.get_running_loop()
         events: asyncio.Queue[str | None] = asyncio.Queue()
         async with self._slots:
@@ -79,7 +83,9 @@ class TaskPool:
                     deadline = loop.call_later(_GRACE_SECONDS, worker.kill)
                     running.add_done_callback(lambda _: deadline.cancel())
             if problem := supervisor.result():
-                raise GooseError(problem)
+                if problem != statement_of(problem):
+                    yield {"detail": problem}
+                raise GooseError(statement_of(problem))
 
     async def _supervise(self, worker: Worker, running: asyncio.Future[None]) -> str | None:
         """Hold a task to the limits until it ends, then keep its worker or replace it. Return why it failed, if so."""
@@ -100,16 +106,19 @@ class TaskPool:
             self._has_idle.set()
         if is_lost:
             return excess or "the calculation was stopped from outside, perhaps for want of memory. Try it again."
-        return str(error) if error else None
+        return message_of(error) if error else None
 
     def _excess(self, worker: Worker, seconds: float) -> str | None:
         if seconds > self._seconds:
             limit, option = plural(self._seconds, "second"), "--max-seconds"
         elif _bytes_in_use(worker) > self._megabytes * _MEGABYTE:
-            limit, option = f"{self._megabytes:,} MB", "--max-memory"
+            limit, option = f"{self._megabytes:,} MB of memory", "--max-memory"
         else:
             return None
-        return f"stopped at the limit of {limit}. Use fewer players, or start the workbench with a larger {option}."
+        return Explanation(
+            f"this was stopped at the workbench's limit of {limit}. Try fewer players or a smaller board.",
+            f"To allow more, start the workbench with a larger {option}.",
+        )
 
     async def _take(self, task_name: str) -> Worker:
         """An idle worker, best of all one that has run this task before, or else a new one."""

@@ -53,4 +53,4 @@ def test_the_compiler_is_named_at_once_even_in_a_log(monkeypatch):
     with progress.monitored():
         until(lambda: "Working" in screen.getvalue())
         with compiling.under_way():
-            until(lambda: "Compiling, which happens once after an install: " in screen.getvalue())
+            until(lambda: "Warming up, which happens once after an install: " in screen.getvalue())

@@ -140,4 +140,4 @@ def test_check_tells_of_reading_solving_and_diagnosing_in_turn():
     gm.check(games, {"goal": 7, "dice": [[1, 2, 5]]}, monitor=gm.Monitor(told.append))
     labels = list(dict.fromkeys(progress.label for progress in told))
     assert (labels[0], labels[-1]) == ("Reading the file", "Looking for the cause")
-    assert "Listing the states" in labels
+    assert "Listing the positions" in labels

@@ -13,14 +13,14 @@ POND = {**LONERS, "meeting": {"rule": "swap", "mover_pays": 1}}
 @pytest.mark.parametrize(
     ("call", "small_states", "label"),
     [
-        (lambda monitor: gm.compile(POND, monitor=monitor), 10**6, "Listing the states"),
+        (lambda monitor: gm.compile(POND, monitor=monitor), 10**6, "Listing the positions"),
         (lambda monitor: gm.analyze(POND, exact=True, monitor=monitor), 10**6, "Finding the fractions"),
-        (lambda monitor: gm.analyze(POND, digits=20, monitor=monitor), 10**6, "Refining the solution"),
-        (lambda monitor: gm.analyze(POND, monitor=monitor), 0, "Solving for the winnings"),
+        (lambda monitor: gm.analyze(POND, digits=20, monitor=monitor), 10**6, "Refining the figures"),
+        (lambda monitor: gm.analyze(POND, monitor=monitor), 0, "Working out the winnings"),
         (lambda monitor: gm.analyze(LONERS, monitor=monitor), 0, "Following each player"),
         (lambda monitor: gm.analyze(POND, method="simulation", games=100, monitor=monitor), 0, "Playing 100 games"),
-        (lambda monitor: gm.distributions(POND, monitor=monitor), 10**6, "Following the distribution"),
-        (lambda monitor: gm.distributions(POND, monitor=monitor), 0, "Following the distribution"),
+        (lambda monitor: gm.distributions(POND, monitor=monitor), 10**6, "Following the games to their end"),
+        (lambda monitor: gm.distributions(POND, monitor=monitor), 0, "Following the games to their end"),
     ],
 )
 def test_every_solver_reports_to_the_monitor(call, small_states, label, monkeypatch):

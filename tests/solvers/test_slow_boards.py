@@ -41,7 +41,7 @@ def no_tensors(monkeypatch):
 )
 @pytest.mark.parametrize("call", [gm.analyze, gm.distributions, lambda rules: gm.analyze(rules, 3, exact=True)])
 def test_games_that_are_too_long_are_refused_with_the_length_for_one(call, rules, length):
-    with pytest.raises(gm.TooLargeError, match=f"games are too long. One player alone needs {length} turns"):
+    with pytest.raises(gm.TooLargeError, match=f"games are too long .* One player alone needs {length} turns"):
         call(rules)
 
 

@@ -12,6 +12,7 @@ from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.meeting import PASSING, MeetingPlan
 from goose_markov.rules.play.place import OUT_OF_THE_GAME, Place
 from goose_markov.rules.play.walk import ENDLESS, ORIGIN, OUT, Outcome, TooIntricate, Walker
+from goose_markov.support.explanation import headed
 
 MAX_WALKS = 20_000_000
 MAX_DRAWN_BRANCHES = 30_000
@@ -44,10 +45,11 @@ class Reachability:
         self.rules, self.players, self.walker, self._let_out = rules, players, walker or Walker(lower(rules)), let_out
         self.program = program = self.walker.program
         if program.walks > MAX_WALKS:
-            raise TooLargeError(
-                f"{rules.name}: {program.track_end:,} squares times {program.walks // program.track_end:,} different "
-                f"throws is past the limit of {MAX_WALKS:,} walks. Use a shorter board or smaller dice."
+            problem = (
+                f"{program.track_end:,} squares times {program.walks // program.track_end:,} different throws is past "
+                f"the limit of {MAX_WALKS:,} moves. Use a shorter board or smaller dice."
             )
+            raise TooLargeError(headed(problem, rules.name, rules.title))
         self.company = self._squares_with(HoldAlone)
         self.releasing = self._squares_with(Release) if players > 1 else set()
         self.meetings = MeetingPlan(program, players, self.releasing)
@@ -237,13 +239,14 @@ class Reachability:
         try:
             branches = self.walker.walk(origin, throw.total, rule)
         except TooIntricate as problem:
-            raise RulesetError(f"{self.rules.name}: a throw of {throw} from square {origin} {problem}.") from None
+            raise RulesetError(headed(f"a throw of {throw} from square {origin} {problem}.", self.rules.name)) from None
         self._drawn_branches += len(branches) - 1
         if self._drawn_branches > MAX_DRAWN_BRANCHES:
-            raise RulesetError(
-                f"{self.rules.name}: its draws branch past the limit of {MAX_DRAWN_BRANCHES:,} ways over the whole "
-                "board. Use fewer or shorter draws."
+            fault = (
+                f"its draws branch past the limit of {MAX_DRAWN_BRANCHES:,} ways over the whole board. Use fewer or "
+                "shorter draws."
             )
+            raise RulesetError(headed(fault, self.rules.name))
         lottery: Lottery = ()
         uses_the_throw = False
         for chance, outcome in branches:

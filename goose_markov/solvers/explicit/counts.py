@@ -109,7 +109,7 @@ class CountDistributions:
         waiting: dict[int, Floats] = {0: start}  # by value: the mass in each state
         sums = {0: float(start[0])}
         ended, error = defaultdict[int, Floats](lambda: np.zeros(endings), {0: np.zeros(endings)}), 0.0
-        with self._monitor.stage("Following the distribution") as stage:
+        with self._monitor.stage("Following the games to their end") as stage:
             for _ in range(int(self.work / (len(graph.source) + _PRODUCTS_A_STEP * (len(steps) + 1)))):
                 if (going := sum(sums.values())) <= self.tail or len(waiting) * len(start) > _MOST_WAITING:
                     break
@@ -140,7 +140,7 @@ class CountDistributions:
         start[0] = self._live[0]
         flow = _Levels(start, _WINDOW * graph.board.players, self.most)
         levels = self.work / (len(graph.source) + _PRODUCTS_A_STEP * (len(raising) + 1))
-        with self._monitor.stage("Following the distribution") as stage:
+        with self._monitor.stage("Following the games to their end") as stage:
             while not flow.mass or (flow.going > self.tail and len(flow.mass) < levels):
                 if flow.has_settled(self.tail) or len(flow.waiting) * len(start) > _MOST_WAITING:
                     break

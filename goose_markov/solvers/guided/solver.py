@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.interface import USUAL_SEED, Answer, Cost, Goal, Solver
+from goose_markov.support.explanation import Explanation
 
 if TYPE_CHECKING:
     from goose_markov.simulation.run import Run
@@ -51,7 +52,7 @@ class GuidedSolver(Solver):
         # The fit depends on the number of games up to this one. Stopping sooner, the result could not be had again.
         fewest = fit.MOST_GAMES * fit.GAMES_FOR_ONE
         tally = GuidedTally(run, self.game.turn_seconds)
-        with monitor.stage("Playing guided games") as stage:
+        with monitor.stage("Playing games for an estimate") as stage:
             guide = fit.fitted_guide(run, stage)
             parts = groups.parts(run.games, run.logged_games, guide.meter.most_blocks)
             stage.advance(0)
@@ -65,6 +66,9 @@ class GuidedSolver(Solver):
                     stage.advance(max(games / run.games, near_aim))
         if goal.games is None and aim == goal.tolerance and tally.widest_odds() > aim:
             tally.notes = (
-                f"the games did not reach the tolerance of {aim:g} within their budget. Set --games for more.",
+                Explanation(
+                    "the margins of these estimates are wider than was asked for.",
+                    f"The games did not reach the tolerance of {aim:g} within their budget. Set --games for more.",
+                ),
             )
         return tally

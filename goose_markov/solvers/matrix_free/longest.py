@@ -25,7 +25,7 @@ _KRYLOV_TENSORS = 9
 def longest_game(reach: ReachableStates, monitor: Monitor) -> float:
     if not reach.in_play.any():
         return 0.0
-    with monitor.stage("Bounding the length") as stage:
+    with monitor.stage("Finding how long games can last") as stage:
         bound = _by_survival(reach, stage)
         return _by_solving(reach, stage) if bound is None else bound
 
@@ -73,7 +73,7 @@ def _by_solving(reach: ReachableStates, monitor: Monitor) -> float:
     values, left = np.zeros(len(in_play)), in_play.astype(np.float64)
     for reduction in (0.05, 1e-4, 1e-8):  # solve u - Q^n u = 1, no more finely than is needed for d > 1/2
         values += krylov.solve(
-            apply, left, reduction * norm1(left), "Bounding the length", monitor, single=reach.axes.is_large
+            apply, left, reduction * norm1(left), "Finding how long games can last", monitor, single=reach.axes.is_large
         )
         left[:] = values
         apply(left)

@@ -69,7 +69,9 @@ class TensorSolution:
         self._allowance = flow.allowance(target)
         start = np.append(np.zeros(self.operators.start), 1)
         self._visits: Floats | None
-        self._visits, proof = self._solve(start, target, "Solving for odds and length", self.operators.count_events)
+        self._visits, proof = self._solve(
+            start, target, "Working out the odds and the length", self.operators.count_events
+        )
         self.stuck, self.trapped, self.residual = proof.stuck, proof.trapped, proof.error
         if not self.residual < _USELESS_RESIDUAL:
             raise Unsolved("the solver did not converge on it")
@@ -188,7 +190,7 @@ class TensorSolution:
 
         gain = peak / float(unit)
         right, in_one_round = self._gather(mark, gain, self.flow.allowance(target))
-        solution, later = self._solve(right, target, f"Solving for {name}", operators.count_wins)
+        solution, later = self._solve(right, target, f"Working out {name}", operators.count_wins)
         self.flow.pool.give(solution)
         self.flow.pool.give(right)
         radius = rounded_up(self.drift * gain + in_one_round.error + later.error)

@@ -56,7 +56,7 @@ class MatrixFreeSolver(ProvingSolver):
         from goose_markov.solvers.matrix_free.solution import TensorSolution, further_solves
 
         tolerance = goal.tolerance if goal.digits is None else min(goal.tolerance, 10.0 ** -(goal.digits + 4))
-        with monitor.stage("Solving the whole table") as stage, self._at_work():
+        with monitor.stage("Working out the whole game") as stage, self._at_work():
             stage.begin_part(_PREPARING)
             reach = self._reachable_states(stage)
             if goal.by_ending and (solves := further_solves(reach)) > 1:

@@ -19,6 +19,7 @@ from goose_markov.solvers.minutes import minutes_a_turn
 from goose_markov.solvers.simulator.cut_off import CutOff
 from goose_markov.solvers.simulator.intervals import share_interval
 from goose_markov.solvers.simulator.traps import Reach, Traps
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import plural
 
 
@@ -170,16 +171,14 @@ class Tally:
         run, cut_off = self.run, self.cut_off
         if not cut_off.games:
             return ()
-        note = (
-            f"{cut_off.games:,} of {plural(run.games, 'game')} were truncated at the cap of "
-            f"{plural(run.max_turns, 'turn')}, or of {plural(run.max_throws, 'throw')} in a turn."
-        )
+        statement = f"of {plural(run.games, 'game')} played, {cut_off.games:,} went on too long to finish."
         if cut_off.endless:
-            note += f" {cut_off.endless:,} of them are proven endless."
+            statement += f" {cut_off.endless:,} of those are proven endless."
         if cut_off.undecided:
-            note += (
-                f" {cut_off.undecided:,} might have gone on to any ending, and the intervals of the odds allow for "
-                "that. Mean lengths and stakes count them only up to the cap: these are biased, too low as a rule, "
-                "by more than their intervals may show."
+            statement += (
+                f" {cut_off.undecided:,} might have gone on to any ending, and the margins of the odds allow for that. "
+                "Average lengths and stakes count them only as far as they went: these are biased, too low as a rule, "
+                "by more than their margins may show."
             )
-        return (note,)
+        caps = f"{plural(run.max_turns, 'turn')}, or of {plural(run.max_throws, 'throw')} in a turn"
+        return (Explanation(statement, f"Games were truncated at the cap of {caps}."),)

@@ -25,6 +25,7 @@ from goose_markov.rules.play.ledger import NO_ENTRY, Occasion
 from goose_markov.solvers.simulator.intervals import mean_error, unseen_chance
 from goose_markov.solvers.simulator.lone_player import LonePlayer, Reward
 from goose_markov.support.arrays import Flags, Floats
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import listing, plural
 
 _MOST_CELLS = 5_000_000
@@ -108,19 +109,21 @@ class Traps:
         """What has to be said of the means that were given so far."""
         notes = []
         if self._widened_by:
-            notes.append(
+            statement = (
                 f"a rare visit to {_squares(self._widened_by)} makes a game far longer or costlier than most, and "
-                f"{plural(self.games, 'game')} cannot tell how often that happens. Some intervals are much wider to "
-                "allow for it. More games will narrow them, and a method that solves the board needs none."
+                f"{plural(self.games, 'game')} cannot tell how often that happens. Some margins are much wider to "
+                "allow for it."
             )
+            remedy = "More games will narrow them, and a method that solves the board needs none."
+            notes.append(Explanation(statement, remedy))
         if self._met_unbounded:
             where = _squares(set(self.board.square[self._lone.crowded].tolist()))
             how, means = ("for ever", "infinite") if self._lone.endless else ("for billions of throws", "far larger")
-            notes.append(
-                f"a player can be caught on {where} and play on {how}, which the games need not show. The means that "
-                f"are marked as cut off may be {means}, and their intervals cannot be trusted. Solve the board, with "
-                "fewer players if need be."
+            statement = (
+                f"a player can be caught on {where} and play on {how}, which the games played need not show. The "
+                f"averages that are marked as cut off may be {means}, and their margins cannot be trusted."
             )
+            notes.append(Explanation(statement, "Solve the board, with fewer players if need be."))
         return tuple(notes)
 
     def _reach(self, reward: Reward, near: Floats, whole: Floats) -> Reach:

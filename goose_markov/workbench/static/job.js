@@ -29,20 +29,22 @@ export class Job {
     return this.#controller !== null;
   }
 
-  /** Run a task on the board as it stands. `then` is called if it comes to its end. */
-  async run(name, { options, other, doing = "Working…", onEvent, then }) {
+  /** Run a task on the board as it stands, or on an earlier `version`. `then` is called if it comes to its end. */
+  async run(name, { options, other, version = work.draft.version, doing = "Working…", onEvent, then }) {
     this.cancel(doing);
     const controller = new AbortController();
     this.#running(controller);
-    const { id, version, players } = work.draft;
+    const { id, players } = work.draft;
     const stream = events(name, { draft: id, naming: work.naming, version, other, options: { players, ...options } }, controller.signal);
+    let detail = null;
     for (;;) {
       const { value: event, done, error } = await stream.next().catch((error) => ({ error }));
       if (controller.signal.aborted) return;
-      if (error) return this.#failed(error);
+      if (error) return this.#failed(error, detail);
       if (done) break;
       if (event.progress) this.#advance(event.progress);
       else if (event.warning) this.#messages.append(element("p", { class: "caution" }, capitalized(event.warning)));
+      else if (event.detail) detail = event.detail;
       else onEvent(event);
     }
     this.#running(null);
@@ -75,13 +77,15 @@ export class Job {
     this.#again.focus();
   }
 
-  #failed(error) {
+  /** `detail` is the technical cause, which is folded away. */
+  #failed(error, detail) {
     this.#running(null);
     this.say("Not done.");
     this.wasCutOff = !(error instanceof Refusal);
     this.#again.hidden = !this.wasCutOff;
     this.node.classList.toggle("cut-off", this.wasCutOff);
     this.#messages.append(element("p", { class: "problem" }, capitalized(reason(error))));
+    if (detail) this.#messages.append(element("details", {}, element("summary", {}, "Technical details"), element("p", {}, capitalized(detail))));
   }
 
   #running(controller) {
@@ -96,6 +100,11 @@ export class Job {
   #advance({ label, done, seconds_left: left }) {
     if (done === null) this.#bar.removeAttribute("value");
     else this.#bar.value = done;
-    this.#detail.textContent = left === null ? label : `${label}: about ${Math.ceil(left)} s left`;
+    this.#detail.textContent = left === null ? label : `${label}: about ${duration(left)} left`;
   }
+}
+
+function duration(seconds) {
+  const [count, unit] = seconds < 90 ? [Math.ceil(seconds), "second"] : [Math.round(seconds / 60), "minute"];
+  return `${count} ${unit}${count === 1 ? "" : "s"}`;
 }
