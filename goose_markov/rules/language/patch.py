@@ -46,7 +46,9 @@ class Document:
     outdated: frozenset[str] = frozenset()
     """Inherited readings whose default no longer describes the table."""
     files: tuple[str, ...] = ()
-    """The real path of each file that was read, parents included. No output may take the place of one."""
+    """The path of each file that was read, and of each image that one names. No output may take the place of one."""
+    folder: str | None = None
+    """Where the ruleset's own file lies, and so where an override may name an image."""
     texts: tuple[str, ...] = ()
     """What was read, parents first, for its comments."""
     based_on: str | None = None

@@ -26,6 +26,7 @@ from goose_markov.rules.language.patch import (
     touched,
 )
 from goose_markov.rules.language.values import is_whole
+from goose_markov.rules.loading.pictures import image_files, located
 from goose_markov.rules.loading.schema import FORMAT, HEADER, READINGS, Checker, Faults
 from goose_markov.support.decoding import decode
 from goose_markov.support.text import shorten, suggest
@@ -107,10 +108,15 @@ def comments_in(text: str) -> list[str]:
     return [found.rstrip() for found in _STRING_OR_COMMENT.findall(text) if found.startswith("#")]
 
 
-def read_document(source: str | Path | Mapping[str, Any], faults: Faults, label: str = "ruleset") -> Document:
-    """The document that `source` stands for. Faults that leave the rest readable go to `faults`."""
+def read_document(
+    source: str | Path | Mapping[str, Any], faults: Faults, label: str = "ruleset", images: str | None = None
+) -> Document:
+    """The document that `source` stands for. Faults that leave the rest readable go to `faults`.
+
+    A file's images lie beside it. A dict may name images only if it is given their folder as `images`.
+    """
     if isinstance(source, Mapping):
-        return _extended(as_toml(source), label, Path(), {}, faults)
+        return _extended(as_toml(source), label, Path(), images, {}, faults)
     return _read_file(source, Path(), {}, faults, "")
 
 
@@ -148,21 +154,24 @@ def _read_file(name: str | Path, folder: Path, heirs: dict[str, str], faults: Fa
     if isinstance(name, Path) or is_path(name):
         path = folder / os.path.expanduser(name)
         label = str(path) if context else str(name)
-        text = file_text(path, label, context)
+        text, images = file_text(path, label, context), str(path.parent.absolute())
     else:
         path, label = _SHIPPED / f"{name}.toml", name
-        text = shipped_text(name, context)
+        text, images = shipped_text(name, context), None
     table = parse_toml(text, label)
     identity = os.path.realpath(path)
     if identity in heirs:
         raise RulesetError(f"{context}this makes a cycle: {' -> '.join([*heirs.values(), label])}. Remove one link.")
     if len(heirs) > MAX_EXTENDS:
         raise RulesetError(f"{context}extends is past the limit of {MAX_EXTENDS} deep. Merge some of the files.")
-    document = _extended(table, label, path.parent, {**heirs, identity: label}, faults)
+    document = _extended(table, label, path.parent, images, {**heirs, identity: label}, faults)
     return replace(document, files=(*document.files, identity), texts=(*document.texts, text))
 
 
-def _extended(table: Table, label: str, folder: Path, heirs: dict[str, str], faults: Faults) -> Document:
+def _extended(
+    table: Table, label: str, folder: Path, images: str | None, heirs: dict[str, str], faults: Faults
+) -> Document:
+    """`folder` is where `extends` looks, and `images` is where the table's own pictures lie, if it may name any."""
     _check_format(table.get("format", FORMAT), label)
     own = Document(label)
     header = Checker(own, faults).read({name: table[name] for name in HEADER if name in table}, HEADER)
@@ -176,12 +185,14 @@ def _extended(table: Table, label: str, folder: Path, heirs: dict[str, str], fau
         parent = replace(parent, label=label, based_on=title if isinstance(title, str) else parent.label)
     unset = [key for key in header.get("unset", ()) if key is not None]
     check_unset(unset, parent.table, label, faults)
-    patch = {name: value for name, value in table.items() if name not in HEADER}
+    patch = located({name: value for name, value in table.items() if name not in HEADER}, images)
     document = parent.patched({"unset": unset}, label)
     document = _inheriting(document, patch, label) if "extends" in header else document.patched(patch, label)
     inherited = Checker(parent, faults).read(parent.table.get("readings", {}), READINGS, ("readings",)) or {}
     stale = parent.outdated | overwritten_readings(inherited, parent.table, document.table)
-    return replace(document, outdated=frozenset(n for n in stale if get(table, ("readings", n, "default")) is None))
+    outdated = frozenset(name for name in stale if get(table, ("readings", name, "default")) is None)
+    files = (*document.files, *(file.path for file in image_files(patch).values()))
+    return replace(document, outdated=outdated, files=files, folder=images)
 
 
 def _inheriting(parent: Document, patch: Table, label: str) -> Document:

@@ -16,6 +16,7 @@ from goose_markov.rules.language.patch import Document, Overrides, Table, as_jso
 from goose_markov.rules.language.values import amount
 from goose_markov.rules.loading.consistency import check_consistency
 from goose_markov.rules.loading.documents import check_unset, overwritten_readings, read_document
+from goose_markov.rules.loading.pictures import embed_pictures, image_files, located
 from goose_markov.rules.loading.schema import HEADER, READINGS, RULES, Checker, Faults
 from goose_markov.rules.play.loops import refusable_walks, refuse
 from goose_markov.runtime.monitor import SILENT, Monitor
@@ -87,7 +88,9 @@ def resolve(
 
 def input_files(rules: Ruleset) -> tuple[str, ...]:
     """The files that the rules were read from, for `require_writable`."""
-    return rules._document.files
+    document = rules._document
+    patches = (_override(name, value, document) for name, value in rules.overrides.set.items())
+    return (*document.files, *(file.path for patch in patches for file in image_files(patch).values()))
 
 
 def split_readings(text: str) -> tuple[str, dict[str, str]]:
@@ -134,6 +137,11 @@ def _overrides(values: Table, unset: Iterable[str], ante: Any, scale: Any, fault
     return Overrides(removed, settings, *(None if value is None else str(value) for value in amounts))
 
 
+def _override(name: str, value: Any, document: Document) -> Table:
+    patch: Table = nested(split(name), value)
+    return located(patch, document.folder) if name.endswith("picture") else patch
+
+
 def _stacked(old: Overrides, new: Overrides, table: Table) -> Overrides:
     """One set of overrides with the effect of `old` and then `new`, except that the scale still comes last."""
 
@@ -170,13 +178,14 @@ def _resolved(base: Document, chosen: dict[str, str], changes: Overrides, faults
     check_unset(changes.unset, as_read, "--unset", faults)
     document = document.patched({"unset": changes.unset}, "--unset")
     for name, value in changes.set.items():
-        document = document.patched(nested(split(name), value), "--set")
+        document = document.patched(_override(name, value, base), "--set")
     if changes.ante:
         document = document.patched({"ante": as_toml(Fraction(changes.ante))}, "--ante")
 
     checker = Checker(document, faults)
     values = checker.read({name: value for name, value in document.table.items() if name != "readings"}, RULES)
     check_consistency(values, checker)
+    embed_pictures(values, checker)
     faults.raise_any()
 
     overwritten = overwritten_readings(doubts, as_read, document.table)

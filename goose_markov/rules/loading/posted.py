@@ -11,11 +11,14 @@ from goose_markov.rules.loading.schema import Faults
 from goose_markov.support.text import shorten
 
 
-def read_posted(text: str, label: str, folder: str | None, allowed: Collection[str]) -> Document:
+def read_posted(
+    text: str, label: str, folder: str | None, allowed: Collection[str], *, is_from_file: bool = False
+) -> Document:
     """The document of `text`, which `load` accepts.
 
     It may extend a shipped ruleset, or one of the absolute paths `allowed`, named as seen from `folder`. The path is
-    judged by its letters alone, so that a refusal does not even tell whether a file exists.
+    judged by its letters alone, so that a refusal does not even tell whether a file exists. It may name the
+    images in `folder` only if it `is_from_file`.
     """
     if len(text.encode()) > MAX_BYTES:
         raise RulesetError(f"{label} is past the limit of 1 MB for a ruleset file.")
@@ -30,7 +33,7 @@ def read_posted(text: str, label: str, folder: str | None, allowed: Collection[s
             )
         table["extends"] = path
     faults = Faults()
-    document = read_document(table, faults, label)
+    document = read_document(table, faults, label, images=folder if is_from_file else None)
     faults.raise_any()
     return replace(document, texts=(*document.texts, text))
 
