@@ -1,0 +1,95 @@
+"""Cutting a list's text into rows, without its comments and brackets. What the rows mean is left to `reading`."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from goose_markov.rules.loading.jumps.vocabulary import has_only_known_words, words_in
+from goose_markov.support.text import one_line, shorten
+
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|//.*|(?:^[ \t]*+#|#(?!\d)).*)", re.M)
+"""Within a line, as in "Ladder #2", the sign before a number begins no comment."""
+_NESTED = re.compile(r"\{|\[(?!\[?[ \w]*+\])|\[[ \d]++\d \d|\([ \t]*+\n")
+"""A bracket that holds data, unlike those of `[snakes]` and `board[3] = 12`."""
+_INNERMOST = rf"[\[({{](?:{_STRING}|[^\[\](){{}}\"])*+[\])}}]"
+_TOKEN = re.compile(
+    rf"(?P<group>{_INNERMOST})|{_STRING}|(?P<open>[\[({{])|(?P<close>[\])}}])|(?P<end>[,;\n])|[^\[\](){{}}\",;\n]+|."
+)
+_NUMBERED_KEY = re.compile(r"""\d["']?\s*+(?::|=|-+>|→)""")
+_YAML_FIELD = re.compile(r"[ \t]++[^\W\d]++:[ \t]++\S")
+
+
+class Row(NamedTuple):
+    line: int
+    text: str
+    is_label: bool = False
+    """Whether this is what stands before a bracket, such as `"snakes":` or `jumps =`."""
+
+    def __str__(self) -> str:
+        return f"row {self.line} ({shorten(one_line(self.text), 40)})"
+
+
+class UnclosedError(ValueError):
+    """A bracket that opens in `row` is never closed, so the list may have been cut short."""
+
+    def __init__(self, row: Row) -> None:
+        self.row = row
+
+
+def rows_of(text: str) -> list[Row]:
+    """The rows that hold a letter or a digit. Data in brackets has a row for each item, even on one line."""
+    text = unicodedata.normalize("NFKC", text).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = _STRING_OR_COMMENT.sub(_without_comment, text)
+    rows = _items(text) if _NESTED.search(text) else _lines(text)
+    return [row for row in rows if row.is_label or re.search(r"[^\W_]|[🐍🪜]", row.text)]
+
+
+def _without_comment(found: re.Match[str]) -> str:
+    """A comment such as "# Snakes" or "# to, from" is kept if it has its line to itself, since it is a heading."""
+    comment = found["comment"]
+    if comment is None:
+        return found[0]
+    before = found.string[max(found.start() - 80, 0) : found.start()].rpartition("\n")[2]
+    is_heading = not before.strip() and not re.search(r"\d", comment) and has_only_known_words(comment)
+    return comment if is_heading and words_in(comment) else "\n" * comment.count("\n")
+
+
+def _lines(text: str) -> list[Row]:
+    """A row for each line, but one for all the fields of a record in YAML."""
+    rows: list[Row] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if rows and _YAML_FIELD.match(line) and rows[-1].text.lstrip().startswith("- ") and len(rows[-1].text) < 1000:
+            rows[-1] = rows[-1]._replace(text=f"{rows[-1].text}, {line.strip()}")
+        else:
+            rows.append(Row(number, line))
+    return rows
+
+
+def _items(text: str) -> Iterator[Row]:
+    """The items of JSON, or of a program's literal. A pair or a record stays in one row, with any key before it."""
+    line, item, opened = 1, "", list[Row]()
+    for token in _TOKEN.finditer(text):
+        part, kind = token[0], token.lastgroup
+        if kind == "group" and _NUMBERED_KEY.search(part):  # a table from squares to squares
+            yield Row(line, item, is_label=True)
+            for offset, inner in enumerate(part[1:-1].split("\n")):
+                yield from (Row(line + offset, each) for each in re.split("[,;]", inner))
+            item = ""
+        elif kind == "group":
+            yield Row(line, item + part.replace("\n", " "), is_label=not re.search(r"\w", part))
+            item = ""
+        elif kind is None:
+            item += part
+        else:
+            yield Row(line, item, is_label=kind == "open" and bool(item.strip()))
+            if kind == "open":
+                opened.append(Row(line, item + part))
+            elif kind == "close" and opened:
+                opened.pop()
+            item = ""
+        line += part.count("\n")
+    yield Row(line, item)
+    if opened:
+        raise UnclosedError(opened[-1])

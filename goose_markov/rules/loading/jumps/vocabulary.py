@@ -1,0 +1,77 @@
+"""The words by which a list says which number is which, and whether a jump is a snake or a ladder."""
+
+import re
+from typing import Literal
+
+Kind = Literal["snake", "ladder"]
+Role = Literal["from", "to", "top", "bottom", "head", "tail"]
+"""What a number is to its jump. A top or a bottom is the beginning or the end, depending on the kind of jump."""
+
+PAIRS: tuple[tuple[Role, Role], ...] = (("from", "to"), ("top", "bottom"), ("head", "tail"))
+"""The roles that make a jump together."""
+
+_ROLE_WORDS: dict[Role, str] = {
+    "from": "from start starts begin begins beginning source src origin entry frm von van de desde départ inicio",
+    "to": "to end ends target destination dest dst goto finish exit nach ziel ende naar à vers arrivée hasta fin",
+    "top": "top tops high upper",
+    "bottom": "bottom bottoms foot base low lower",
+    "head": "head heads mouth",
+    "tail": "tail tails",
+}
+_KIND_WORDS: dict[Kind, str] = {
+    "snake": "snake snakes chute chutes slide slides down 🐍",
+    "ladder": "ladder ladders up 🪜",
+}
+_ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
+_KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in words.split()}
+_INITIALS: dict[str, Kind] = {"s": "snake", "c": "snake", "l": "ladder"}
+_SQUARE_WORDS = {"square", "position", "pos", "cell", "field", "tile", "space"}
+KIND_LABELS = {"type", "kind"}
+_FILLERS = {"and", "the", "a", "at", "on", "of", "go", "goes", "leads", "jump", "jumps", "name", "number", "no", "id"}
+_KNOWN = {*_ROLES, *_KINDS, *_SQUARE_WORDS, *KIND_LABELS, *_FILLERS}
+
+
+def words_in(text: str) -> list[str]:
+    """The words in small letters. `snakeHead` and `snake_head` are two words each."""
+    return re.findall(r"[^\W\d_]+|[🐍🪜]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+
+
+def has_unknown_words(text: str) -> bool:
+    return not _KNOWN.issuperset(words_in(text)) and kind_in(text) is None
+
+
+def has_only_known_words(text: str) -> bool:
+    return _KNOWN.issuperset(words_in(text))
+
+
+def kinds_in(text: str) -> set[Kind]:
+    words = words_in(text)
+    if len(words) == 1 and words[0] in _INITIALS:
+        return {_INITIALS[words[0]]}
+    return {_KINDS[word] for word in words if word in _KINDS}
+
+
+def kind_in(text: str) -> Kind | None:
+    """The kind of jump that the text names, if it names just one."""
+    kinds = kinds_in(text)
+    return kinds.pop() if len(kinds) == 1 else None
+
+
+def roles_in(text: str) -> list[Role]:
+    """The roles that the text names, in order. In "head to tail", the word "to" only joins the other two."""
+    roles = [_ROLES[word] for word in words_in(text) if word in _ROLES]
+    if len(roles) == 4 and roles[0] == "from":
+        del roles[0]
+    if len(roles) == 3 and roles[1] == "to":
+        del roles[1]
+    return list(dict.fromkeys(roles))
+
+
+def is_square_word(text: str) -> bool:
+    """Whether a column is headed only by a word such as "Square". Beside a column "To", that is where a jump begins."""
+    words = words_in(text)
+    return len(words) == 1 and words[0] in _SQUARE_WORDS
+
+
+def is_pair(roles: list[Role]) -> bool:
+    return any(sorted(roles) == sorted(pair) for pair in PAIRS)
