@@ -1,7 +1,6 @@
 """Where a draft comes from: the command line, the catalogue, or what the browser sends."""
 
 import os
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from goose_markov.rules.loading.documents import (
     shipped_names,
     shipped_text,
 )
+from goose_markov.rules.loading.jumps.recognising import refuse_jump_file, refuse_jump_list
 from goose_markov.rules.loading.loader import split_readings
 from goose_markov.workbench.drafts import Draft, Drafts
 from goose_markov.workbench.messages import DraftName, Version
-
-_LONGEST_NAME = 60
+from goose_markov.workbench.naming import file_name
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,10 @@ def open_given(ruleset: str | None, drafts: Drafts) -> CommandLineBoard:
     if is_path(name):
         origin = os.path.abspath(os.path.expanduser(name))
         text, paths = file_text(Path(origin), origin), _with_ancestors(origin)
+        refuse_jump_list(text, name)
     else:
+        if name not in shipped_names():
+            refuse_jump_file(name)
         origin, text, paths = name, shipped_text(name), ()
     version = Version(text=text, readings=readings)
     draft = next((each for each in drafts.all() if (each.origin, each.original) == (origin, version)), None)
@@ -74,12 +76,6 @@ def new_draft(name: str, version: Version, folder: str | None, origin: str | Non
     if origin in shipped_names():
         name = f"my-{origin}"  # to tell it from the shipped board in a comparison
     return Draft(name=file_name(name), origin=origin, folder=folder, original=version, version=version)
-
-
-def file_name(name: str) -> str:
-    """A name that is harmless in a header, an address and a shell."""
-    stem = re.sub(r"[^\w-]+", "-", re.sub(r"(?i)\.toml$", "", name)).strip("-")
-    return f"{stem[:_LONGEST_NAME] or 'board'}.toml"
 
 
 def _with_ancestors(path: str) -> tuple[str, ...]:
