@@ -5,6 +5,7 @@ import json
 import os
 import time
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +13,7 @@ from goose_markov.errors import GooseError
 from goose_markov.runtime import compiling, machine
 from goose_markov.runtime.monitor import Monitor, Progress
 from goose_markov.runtime.worker import ParentLink
+from goose_markov.support.explanation import Explanation, statement_of
 from goose_markov.version import __version__
 from goose_markov.workbench.messages import Event, Task
 
@@ -20,7 +22,10 @@ _MODULES = {
     **dict.fromkeys(("view", "picture"), "view"),
     "figures": "figures",
     **dict.fromkeys(("impact", "compare"), "studies"),
-    "design": "designing",
+    **dict.fromkeys(("design", "design_parts"), "designing"),
+    "game_odds": "playing",
+    "card": "cards",
+    "new": "new",
     **dict.fromkeys(("ruleset", "printed", "game", "report"), "products"),
 }
 """A task is the function of its name in one of the modules of `tasks/`, which is imported when it is first needed."""
@@ -28,6 +33,10 @@ _MODULES = {
 _PROGRESS_SECONDS = 0.2
 _MEMORY_PLANNED = 0.85
 """The share of the limit that the solvers plan for, so that a table which is too large is simulated and not killed."""
+_OUR_FAULT = (
+    "something went wrong in goose-markov itself, through no fault of your board. "
+    "Please report it with the board and the technical details."
+)
 
 
 class _Cancelled(BaseException):
@@ -46,15 +55,13 @@ def perform(request: tuple[Task, int], server: ParentLink) -> None:
     except _Cancelled:
         pass
     except GooseError as error:  # only the text goes back, so that the server imports no solver to unpickle it
-        raise GooseError(str(error)) from None
+        raise GooseError(statement_of(error)) from None
     except MemoryError:
-        raise GooseError("the memory ran out. Use fewer players.") from None
+        raise GooseError("the memory ran out. Try fewer players or a smaller board.") from None
     except Exception as error:
         if os.environ.get("GOOSE_MARKOV_DEBUG"):
             traceback.print_exc()
-        raise GooseError(
-            f"a bug in goose-markov {__version__}: {error!r}. Please report it with this ruleset."
-        ) from None
+        raise GooseError(Explanation(_OUR_FAULT, f"It is a bug in goose-markov {__version__}: {error!r}.")) from None
 
 
 def _report_events(task: Task, server: ParentLink) -> None:
@@ -80,9 +87,8 @@ def _report_events(task: Task, server: ParentLink) -> None:
         send(estimate(result))
 
     function = getattr(import_module(f"goose_markov.workbench.tasks.{_MODULES[task.name]}"), task.name)
-    monitor = Monitor(
-        on_progress, lambda text: send({"warning": text}), on_estimate if task.name == "figures" else None
-    )
+    early_answers: dict[str, Callable[[Any], None]] = {"figures": on_estimate, "design": send}
+    monitor = Monitor(on_progress, lambda text: send({"warning": statement_of(text)}), early_answers.get(task.name))
     with compiling.watched(on_compiler):
         for event in function(task, monitor):
             if server.is_cancelled:

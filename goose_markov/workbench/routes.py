@@ -197,7 +197,7 @@ class Workbench:
             yield json.dumps({"error": str(error)}) + "\n"
 
     def _for_page(self, event: Event) -> Event:
-        """Replace a file in an event by an address to fetch it from, and save a new board as a draft."""
+        """Replace a file in an event by an address to fetch it from."""
         if file := event.get("file"):
             identity, headers = new_id(), {"Content-Security-Policy": PRODUCT_POLICY}
             self._products[identity] = Response(base64.b64decode(file["base64"]), 200, headers, file["media_type"])
@@ -205,13 +205,6 @@ class Workbench:
                 del self._products[old]
             address = f"/products/{identity}/{quote(file['name'])}?token={self.token}"
             return {"file": {"name": file["name"], "address": address}}
-        if board := event.get("new_board"):
-            draft = opening.new_draft(board["name"], Version(text=board["text"]), self.given.folder)
-            draft.players = board["players"]
-            try:
-                return {"new_board": self.drafts.save(draft).summary()}
-            except GooseError as error:  # a search may have taken minutes, so its board is handed over as it is
-                return {"new_board": {"name": draft.name, "text": board["text"], "problem": str(error)}}
         return event
 
 

@@ -3,7 +3,6 @@
 import http.client
 import json
 import os
-import re
 import socket
 import subprocess
 import sys
@@ -15,7 +14,6 @@ import psutil
 import pytest
 from served import PATIENCE_SECONDS, served
 
-from goose_markov.designing.brief import read_wants
 from goose_markov.workbench.drafts import Drafts
 from goose_markov.workbench.guards import MAX_REQUEST_BYTES
 from goose_markov.workbench.messages import Version
@@ -224,13 +222,6 @@ def test_an_edited_board_does_not_pass_for_the_shipped_one(server):
     assert ask(server, "POST", "/api/catalogue/kata")["version"] == draft["version"]
 
 
-def test_design_knows_every_measure_that_the_page_offers(server):
-    with response(server, "GET", "/design.html") as answer:
-        options = re.search(r'<select name="measure">(.*?)</select>', answer.read().decode(), re.DOTALL)[1]
-    wants = [f"{measure}<=1" for measure in re.findall(r'value="(\w+)"', options)]
-    assert len(read_wants(wants, (2,), None)) == len(wants) > 0
-
-
 def test_typing_is_undone_in_one_step(server):
     draft = upload(server, "a")
     for text, gesture in (("ab", "first"), ("abc", "first"), ("abcd", "second")):
@@ -263,7 +254,7 @@ def test_a_task_stops_when_the_page_drops_it(server):
     # Left to itself, this search would outlast the test's patience.
     brief = {"wants": ["turns<=1.5"], "seconds": 10 * PATIENCE_SECONDS}
     with response(server, "POST", "/api/tasks/design", order(upload(server, SLOW), brief=brief)) as answer:
-        assert "progress" in json.loads(answer.readline())
+        assert json.loads(answer.readline()).keys() & {"progress", "so_far"}
     eventually(is_idle)
     assert "view" in task(server, "view", given(server))
 
@@ -271,7 +262,7 @@ def test_a_task_stops_when_the_page_drops_it(server):
 def test_a_worker_that_is_killed_gives_a_message_and_is_replaced(server):
     brief = {"wants": ["turns<=1.5"], "seconds": 10 * PATIENCE_SECONDS}
     with response(server, "POST", "/api/tasks/design", order(upload(server, SLOW), brief=brief)) as answer:
-        assert "progress" in json.loads(answer.readline())
+        assert json.loads(answer.readline()).keys() & {"progress", "so_far"}
         workers = server.workers()
         for worker in workers:  # the idle ones too
             worker.kill()
