@@ -16,6 +16,13 @@ def is_one_symbol(text: str) -> bool:
     return len(graphemes(text)) == 1 and _kind(text[0]) in "BF"
 
 
+def is_emoji(symbol: str) -> bool:
+    """Whether one symbol is shown in colour within a line of text."""
+    first = symbol[0]
+    is_by_default = unicodedata.category(first) == "So" and unicodedata.east_asian_width(first) == "W"
+    return "\N{VARIATION SELECTOR-16}" in symbol or is_by_default or "\U0001f1e6" <= first <= "\U0001faff"
+
+
 def _kind(letter: str) -> str:
     """F for half of a flag, M for what modifies a symbol, J for the joiner, X for what is not seen, and else B."""
     category = unicodedata.category(letter)

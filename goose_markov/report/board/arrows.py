@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from goose_markov.report.board.drawing import GOLD, GREEN, INK, RED, Item, Shape, circle, polyline
-from goose_markov.report.board.labels import Box
+from goose_markov.report.board.drawing import GOLD, GREEN, INK, RED, Box, Item, Shape, circle, polyline
 from goose_markov.report.board.layout import SIDE, Cell
 from goose_markov.support.arrays import Floats, Ints
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
-
-from goose_markov.report.board import arrows, lettering
+from goose_markov.report.board import lettering
 from goose_markov.report.board.drawing import (
     GOLD,
     INK,
@@ -21,27 +19,15 @@ from goose_markov.report.board.drawing import (
     Shape,
     Text,
     rectangle,
-    symbol,
 )
+from goose_markov.report.board.legend import LEGEND_ROW, legend_rows
 from goose_markov.report.board.markings import Markings
-from goose_markov.report.board.picture import jumps_by_kind
-from goose_markov.report.board.symbols import SYMBOLS
 from goose_markov.report.board.wording import RuleText, Wording
 
 _LEADING, _SPACING = 1.2, 0.22
 """The distance from line to line, and the extra space between entries, both in ems."""
 _MANY_ENTRIES = 8
 _TITLE_SIZES = (24, 21, 18, 15)
-_KEY_COLUMNS = 3
-_KEY_TRACK = 36
-"""Arrows in the key are drawn as for a track of this width."""
-_ARROW_WORDS: dict[arrows.Kind, str] = {
-    "forward": "jump on",
-    "back": "jump back",
-    "opening": "opening throw",
-    "ladder": "climb up",
-    "snake": "head to tail",
-}
 
 
 class ColumnLine(NamedTuple):
@@ -124,22 +110,7 @@ class TextColumn:
 
     def key(self, markings: Markings, size: float) -> Iterator[ColumnLine]:
         """The legend of the symbols and arrows that this board has."""
-        used = {mark for marks in markings.marks.values() for mark in marks}
-        kinds = {kind for _, _, kind in jumps_by_kind(markings)}
-        entries = [mark for mark in SYMBOLS if mark in used] + [kind for kind in _ARROW_WORDS if kind in kinds]
-        height = 12.0
-        for first in range(0, len(entries), _KEY_COLUMNS):
-            items: list[Item] = []
-            for at, entry in enumerate(entries[first : first + _KEY_COLUMNS]):
-                left, words = at * self.width / _KEY_COLUMNS, entry
-                if entry in _ARROW_WORDS:
-                    curve = np.linspace([left + 1.5, height / 2], [left + 21, height / 2], 20)
-                    items += arrows.shapes(curve, entry, _KEY_TRACK)
-                    words = _ARROW_WORDS[entry]
-                else:
-                    items.append(symbol(SYMBOLS[entry], left + 11, height / 2, 9))
-                items.append(Text(left + 24, height / 2 + size * 0.3, words, size, "italic"))
-            yield ColumnLine(height, items)
+        return (ColumnLine(LEGEND_ROW, row) for row in legend_rows(markings, self.width, size))
 
 
 def set_lines(lines: Iterable[ColumnLine], left: float, top: float) -> Group:

@@ -26,6 +26,13 @@ class Placing(NamedTuple):
     scale: float = 1
 
 
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+
 @dataclass(frozen=True)
 class Shape:
     outline: str
@@ -50,15 +57,40 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """A picture in the middle of a box, as large as it fits."""
+
+    content: str
+    """One symbol, or the address of an image that loading has checked."""
+    left: float
+    top: float
+    width: float
+    height: float
+
+    @property
+    def is_image(self) -> bool:
+        return self.content.startswith("data:")
+
+    def as_text(self, ems: float) -> Text:
+        """The symbol as a letter that is so many ems wide."""
+        size = min(0.86 * self.height, self.width / max(ems, 1))
+        return Text(
+            self.left + (self.width - ems * size) / 2, self.top + self.height / 2 + 0.35 * size, self.content, size
+        )
+
+
+@dataclass(frozen=True)
 class Group:
     items: Sequence["Item"]
     placing: Placing = field(default_factory=Placing)
     attributes: Mapping[str, str] = field(default_factory=dict)
     """These attributes and the `title` are written only to SVG."""
     title: str = ""
+    window: Box | None = None
+    """Only what lies in this box is shown. It is measured outside the `placing`, and only PDF heeds it."""
 
 
-Item = Shape | Text | Group
+Item = Shape | Text | Picture | Group
 
 
 def polyline(points: Floats, *, closed: bool = False) -> str:

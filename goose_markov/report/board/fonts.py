@@ -57,6 +57,10 @@ class Typesetter:
                 yield replace(text, x=x + max(room - wide, 0) / 2, words=words, size=size), font.file
             x += room
 
+    def has(self, letter: str) -> bool:
+        """Whether any font has the letter. Asking does not count it as missing."""
+        return letter in lettering.widths("regular") or bool(self._fonts_with(letter))
+
     def _pieces(self, words: str, face: Face) -> Iterator[tuple[str, _Font | None]]:
         """Yield the pieces from left to right, each with its font. None stands for our own type."""
         for stretch in _STRETCH.finditer("".join(map(_direction, words))):
@@ -79,13 +83,16 @@ class Typesetter:
 
     def _font_with(self, letter: str, face: Face) -> _Font:
         if (letter, face) not in self._found:
-            fonts = [font for font in self._bundled if ord(letter) in font.letters]
-            fonts = fonts or [font for font in self._installed if ord(letter) in font.letters]
+            fonts = self._fonts_with(letter)
             by_style = sorted(fonts, key=lambda font: (font.style != _STYLES[face], font.style != StyleFlags.NORMAL))
             self._found[letter, face] = next(iter(by_style), _NO_FONT)
             if not fonts:
                 self.missing.add(letter)
         return self._found[letter, face]
+
+    def _fonts_with(self, letter: str) -> list[_Font]:
+        fonts = [font for font in self._bundled if ord(letter) in font.letters]
+        return fonts or [font for font in self._installed if ord(letter) in font.letters]
 
     @cached_property
     def _bundled(self) -> list[_Font]:

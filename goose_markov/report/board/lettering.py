@@ -9,12 +9,14 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 
 from goose_markov.report.board.drawing import Face
 from goose_markov.report.figures.panel import POINTS_AN_INCH
+from goose_markov.support.graphemes import graphemes, is_emoji
 from goose_markov.support.text import xml_line
 
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 _NAMES = {"regular": "STIXGeneral.ttf", "bold": "STIXGeneralBol.ttf", "italic": "STIXGeneralItalic.ttf"}
 FILES = {face: FONTS / name for face, name in _NAMES.items()}
 _MEASURED_SIZE, _FIXED_POINT = 100, 2**16
+EMOJI_WIDTH = 1.2
 _UNKNOWN_WIDTH = 0.62
 """The width in ems that is assumed for a letter from another font."""
 
@@ -37,7 +39,12 @@ def widths(face: Face) -> dict[str, float]:
 
 def width(words: str, size: float, face: Face = "regular") -> float:
     known = widths(face)
-    return size * sum(known[letter] if letter in known else _guessed_width(letter) for letter in words)
+    if all(letter in known for letter in words):
+        return size * sum(known[letter] for letter in words)
+    return size * sum(
+        EMOJI_WIDTH if is_emoji(symbol) else sum(known.get(letter, _guessed_width(letter)) for letter in symbol)
+        for symbol in graphemes(words)
+    )
 
 
 def wrap(words: str, room: float, size: float, face: Face = "regular", indent: float = 0) -> list[str]:
@@ -48,7 +55,7 @@ def wrap(words: str, room: float, size: float, face: Face = "regular", indent: f
     lines, used, space = [""], indent, width(" ", size, face)
     for word in words.split(" "):
         is_whole = width(word, size, face) <= room
-        for at, piece in enumerate([word] if is_whole else word):
+        for at, piece in enumerate([word] if is_whole else graphemes(word)):
             needed, is_spaced = width(piece, size, face), at == 0 and bool(lines[-1])
             gap = space if is_spaced else 0
             if used and used + gap + needed > room:

@@ -1,10 +1,11 @@
-"""What a picture of a board has to show, read from its program: names, symbols, captions and arrows."""
+"""What a picture of a board has to show, read from its program: names, pictures, symbols and arrows."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.model import Geese, Ruleset
 from goose_markov.rules.language.program import Action, Advance, Jump, Program, Trigger
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.wording import narration
@@ -12,6 +13,13 @@ from goose_markov.rules.wording import narration
 _LEAST_SNAKES = 2
 _BARE_JUMPS = 0.8
 """On a snakes board, at least this share of the squares that act do nothing but jump."""
+_GOOSE = re.compile(
+    r"""\b(?: goose | geese | gosling | gander | oies? | oca | ocas | oche | ocha | occha | oques | auca | gans[ao]?s?
+    | ganzen | gansje | g(?:ä|ae)nse | gås(?:en|a)? | gäss | gæs | gjess | hanhi | gęś | gęsi | hus[ay]? | guska | liba
+    | lúd | gâscă | kaz | anser | гус[ьи] | гуска | χήνα | אווז | إوزة )\b | [鵝鹅] | ガチョウ | 거위""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A word for a goose, in the languages in which the game is most often printed."""
 
 
 class Arrow(NamedTuple):
@@ -30,6 +38,9 @@ class Markings:
     jumps: list[Arrow]
     openings: list[Arrow]
     """The jumps that a throw from the start can bring."""
+    geese: Geese
+    pictures: dict[int, str]
+    wordings: dict[int, str]
 
     @property
     def is_snakes_board(self) -> bool:
@@ -37,6 +48,11 @@ class Markings:
         jumping = {origin for origin, _ in self.jumps}
         are_bare = len(jumping - self.marks.keys()) >= _BARE_JUMPS * len(jumping | self.marks.keys())
         return are_bare and min(ladders, len(self.jumps) - ladders) >= _LEAST_SNAKES
+
+
+def is_goose(name: str) -> bool:
+    """Whether a square that repeats a move, and has this name, is to be drawn as a goose."""
+    return bool(_GOOSE.search(name))
 
 
 def markings_of(rules: Ruleset) -> Markings:
@@ -55,8 +71,18 @@ def markings_of(rules: Ruleset) -> Markings:
     openings = [
         arrow for rule in from_start for each in rule.actions for arrow in _arrows(program, program.start, each)
     ]
-    names = narration.names(rules)
-    return Markings(program, names, dict(marks), dict(captions), list(dict.fromkeys(jumps)), sorted(set(openings)))
+    pictures = dict.fromkeys(rules.geese.squares, rules.geese.picture) if rules.geese.picture else {}
+    return Markings(
+        program,
+        narration.names(rules),
+        dict(marks),
+        dict(captions),
+        jumps=list(dict.fromkeys(jumps)),
+        openings=sorted(set(openings)),
+        geese=rules.geese,
+        pictures=pictures | {number: square.picture for number, square in rules.squares.items() if square.picture},
+        wordings={number: square.wording for number, square in rules.squares.items() if square.wording},
+    )
 
 
 def _arrows(program: Program, square: int, action: Action) -> list[Arrow]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from goose_markov.report.board import arrows, layout, lettering, svg
-from goose_markov.report.board.drawing import GOLD, INK, Group, Item, Shape, circle, polyline, rectangle
-from goose_markov.report.board.labels import Box, Label, fit_label
+from goose_markov.report.board.drawing import GOLD, INK, Box, Group, Item, Shape, circle, polyline, rectangle
+from goose_markov.report.board.labels import Label, fit_label
 from goose_markov.report.board.layout import SIDE, Cell, Layout
-from goose_markov.report.board.markings import Markings, markings_of
-from goose_markov.report.board.symbols import STAR, SYMBOLS
+from goose_markov.report.board.markings import Markings, is_goose, markings_of
+from goose_markov.report.board.symbols import REPEAT, STAR, SYMBOLS
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.wording.describe import square_effect
 
@@ -46,17 +46,22 @@ def board_svg(rules: Ruleset) -> str:
     return svg.to_svg(track(rules, markings_of(rules)), SIDE, SIDE, f"The board of {rules.title}", true_size=False)
 
 
-def track(rules: Ruleset, markings: Markings) -> Group:
-    """The track to play on. Each square has a cell, is coloured by what it does, and shows its name and its effect."""
+def track(rules: Ruleset, markings: Markings, enlargement: float = 1) -> Group:
+    """The track to play on. Each square has a cell, is coloured by what it does, and shows its name and its effect.
+
+    A track that will be enlarged may use smaller type, and so shows more words.
+    """
     leads_on = {origin: target > origin for origin, target in markings.jumps}
     tiles = []
     for square in markings.program.squares:
         colour, label = _colour(markings, square, leads_on.get(square)), _full_label(markings, square)
         tiles.append(Tile(range(square, square + 1), colour, label, _title(rules, markings, square)))
-    return track_of_tiles(markings, tiles)
+    return track_of_tiles(markings, tiles, enlargement=enlargement)
 
 
-def track_of_tiles(markings: Markings, tiles: Sequence[Tile], arrow_unit: float | None = None) -> Group:
+def track_of_tiles(
+    markings: Markings, tiles: Sequence[Tile], arrow_unit: float | None = None, enlargement: float = 1
+) -> Group:
     """Draw the tiles in a square of side SIDE. The arrows lie above the tiles' colours and below their lettering.
 
     With `arrow_unit`, the arrows are as thick as on a track of that width.
@@ -73,7 +78,7 @@ def track_of_tiles(markings: Markings, tiles: Sequence[Tile], arrow_unit: float 
     for tile, cell in zip(tiles, cells, strict=True):
         colour, outline = tile.colour, polyline(cell.outline, closed=True)
         grounds.append(Shape(outline, colour, _LINE, min(0.6, plan.unit / 40)))
-        items, boxes = fit_label(tile.label, cell)
+        items, boxes = fit_label(tile.label, cell, enlargement)
         covered += boxes
         if cell is plan.middle:
             grounds += _medallion(cell)
@@ -143,14 +148,23 @@ def _colour(markings: Markings, square: int, leads_on: bool | None) -> str:
 
 
 def symbols_label(markings: Markings, squares: range) -> Label:
-    """A label without words: the first square's number, and the symbols of all the squares."""
+    """A label without words: the first square's number, the symbols of all the squares, and a lone square's picture."""
     marks = dict.fromkeys(mark for square in squares for mark in markings.marks.get(square, ()))
     label = Label(str(squares[0]), symbols=[SYMBOLS[mark] for mark in marks if mark != "goose"])
     if markings.program.goal in squares:
-        return replace(label, emblem=STAR, colour=GOLD)
-    if "goose" in marks and markings.program.start not in squares:
-        return replace(label, emblem=SYMBOLS["goose"])
+        label = replace(label, emblem=STAR, colour=GOLD)
+    elif "goose" in marks and markings.program.start not in squares:
+        goose = next(square for square in squares if square in markings.geese.squares)
+        label = replace(label, emblem=repeat_sign(markings.names[goose]))
+    if len(squares) == 1 and (picture := markings.pictures.get(squares[0])):
+        # The picture takes the emblem's place, and the emblem joins the small symbols.
+        return replace(label, picture=picture, emblem="", symbols=[*filter(None, [label.emblem]), *label.symbols])
     return label
+
+
+def repeat_sign(name: str) -> str:
+    """The outline for a square that repeats a move, and has this name."""
+    return SYMBOLS["goose"] if is_goose(name) else REPEAT
 
 
 def _full_label(markings: Markings, square: int) -> Label:
@@ -160,9 +174,9 @@ def _full_label(markings: Markings, square: int) -> Label:
         name, captions = (name, ["start"]) if name else ("Start", captions)
     elif square == markings.program.goal:
         name = name or "Goal"
-    elif label.emblem:  # the picture of a goose says what the square does
+    elif "goose" in markings.marks.get(square, ()):  # its sign says what the square does
         captions = ()
-    return replace(label, name=name, captions=captions)
+    return replace(label, name=name, wording=markings.wordings.get(square, ""), captions=captions)
 
 
 def _title(rules: Ruleset, markings: Markings, square: int) -> str:

@@ -10,7 +10,7 @@ from goose_markov.report.board import lettering, svg
 from goose_markov.report.board.column import ColumnLine, TextColumn, set_lines
 from goose_markov.report.board.drawing import INK, QUIET, Group, Item, Placing, Shape, Text, rectangle
 from goose_markov.report.board.layout import SIDE
-from goose_markov.report.board.markings import Markings, markings_of
+from goose_markov.report.board.markings import Markings, is_goose, markings_of
 from goose_markov.report.board.picture import END_COLOUR, Tile, jumps_by_kind, symbols_label, track_of_tiles
 from goose_markov.report.figures.panel import POINTS_AN_INCH, WIDTH, Panel, plotted, wrapped
 from goose_markov.rules.language.model import Ruleset
@@ -120,9 +120,10 @@ def _text_alternative(title: str, markings: Markings) -> str:
     marks = [mark for of_square in markings.marks.values() for mark in of_square]
     geese, waits = marks.count("goose"), marks.count("held") + marks.count("miss turns")
     shape = "rows" if markings.is_snakes_board else "a spiral"
+    repeating = "goose square" if is_goose(markings.geese.name) else "repeating square"
     return (
         f"The board of {title} as {shape} of {plural(markings.program.track_end, 'square')}, with "
-        f"{plural(geese, 'goose square')}, {plural(len(markings.jumps), 'jump')} and {plural(waits, 'wait')}."
+        f"{plural(geese, repeating)}, {plural(len(markings.jumps), 'jump')} and {plural(waits, 'wait')}."
     )
 
 

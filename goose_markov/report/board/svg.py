@@ -3,9 +3,10 @@
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from goose_markov.report.board import lettering
-from goose_markov.report.board.drawing import INK, Group, Item, Placing, Shape, Text
+from goose_markov.report.board.drawing import INK, Group, Item, Picture, Placing, Shape, Text
 
 _FONTS = "STIXGeneral, 'Times New Roman', Times, 'Liberation Serif', Tinos, serif"
+_EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', serif"
 _FACES = {"regular": {}, "bold": {"font-weight": "bold"}, "italic": {"font-style": "italic"}}
 
 
@@ -40,6 +41,16 @@ def _add(parent: Element, item: Item) -> None:
             if item.colour != INK:
                 element.set("fill", item.colour)
             element.text = item.words
+        case Picture(is_image=True):
+            box = {"x": item.left, "y": item.top, "width": item.width, "height": item.height}
+            SubElement(parent, "image", {name: f"{length:.1f}" for name, length in box.items()}, href=item.content)
+        case Picture():
+            # Each font of emoji has a width of its own, so this text is centred, and not stretched.
+            text = item.as_text(lettering.EMOJI_WIDTH)
+            group = SubElement(parent, "g", {"text-anchor": "middle", "font-size": f"{text.size:.2f}"})
+            if not text.words.isascii():
+                group.set("font-family", _EMOJI_FONTS)
+            SubElement(group, "text", x=f"{item.left + item.width / 2:.1f}", y=f"{text.y:.1f}").text = text.words
         case Group():
             element = SubElement(parent, "g", dict(item.attributes))
             if item.placing != Placing():

@@ -41,4 +41,6 @@ SYMBOLS = {
 }
 """The symbol for each mark that an action can have."""
 
+REPEAT = "M-.9 -.75L-.5 -.75L.1 0L-.5 .75L-.9 .75L-.3 0ZM-.1 -.75L.3 -.75L.9 0L.3 .75L-.1 .75L.5 0Z"
+"""It takes the goose's place where the squares that repeat a move are not geese."""
 STAR = "M0 -1L.22 -.31L.95 -.31L.36 .12L.59 .81L0 .38L-.59 .81L-.36 .12L-.95 -.31L-.22 -.31Z"

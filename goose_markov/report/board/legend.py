@@ -1,0 +1,65 @@
+"""The key to the symbols and arrows that a board has."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from goose_markov.report.board import arrows, lettering
+from goose_markov.report.board.drawing import Group, Item, Picture, Placing, Text, symbol
+from goose_markov.report.board.markings import Markings
+from goose_markov.report.board.picture import jumps_by_kind, repeat_sign
+from goose_markov.report.board.symbols import SYMBOLS
+from goose_markov.support.text import shorten
+
+LEGEND_ROW = 12.0
+"""The height of one row."""
+
+_COLUMNS = 3
+_SIGN = 24.0
+"""The width that a sign takes, before its words."""
+_TRACK = 36
+"""Arrows are drawn as for a track of this width."""
+_LONGEST_NAME = 20
+_ARROW_WORDS: dict[arrows.Kind, str] = {
+    "forward": "jump on",
+    "back": "jump back",
+    "opening": "opening throw",
+    "ladder": "climb up",
+    "snake": "head to tail",
+}
+
+
+def legend_rows(markings: Markings, width: float, size: float) -> list[list[Item]]:
+    """The entries in rows of three columns. One with long words takes several columns."""
+    rows: list[list[Item]] = []
+    column, pitch = _COLUMNS, width / _COLUMNS
+    for sign, words in _entries(markings):
+        span = int((_SIGN + lettering.width(words, size, "italic")) // (pitch + 2)) + 1
+        if column + span > _COLUMNS:
+            rows.append([])
+            column = 0
+        text = Text(_SIGN, LEGEND_ROW / 2 + size * 0.3, words, size, "italic")
+        rows[-1].append(Group([*sign, text], Placing(column * pitch)))
+        column += span
+    return rows
+
+
+def _entries(markings: Markings) -> Iterator[tuple[list[Item], str]]:
+    used = {mark for marks in markings.marks.values() for mark in marks}
+    middle = LEGEND_ROW / 2
+    geese = markings.geese
+    for outline in dict.fromkeys(repeat_sign(markings.names[square]) for square in geese.squares):
+        if outline != repeat_sign(geese.name):  # these squares have names of their own
+            yield [symbol(outline, 11, middle, 9)], "repeat the move"
+            continue
+        sign: list[Item] = [symbol(outline, 11, middle, 9)]
+        if geese.picture:
+            sign = [Picture(geese.picture, 0, 0.5, 11, 11), symbol(outline, 17, middle, 8)]
+        yield sign, f"{shorten(lettering.clean(geese.name), _LONGEST_NAME)}: repeat the move"
+    for mark, outline in SYMBOLS.items():
+        if mark in used and mark != "goose":
+            yield [symbol(outline, 11, middle, 9)], mark
+    kinds = {kind for _, _, kind in jumps_by_kind(markings)}
+    for kind, words in _ARROW_WORDS.items():
+        if kind in kinds:
+            yield arrows.shapes(np.linspace([1.5, middle], [21, middle], 20), kind, _TRACK), words
