@@ -12,28 +12,43 @@ from goose_markov.support.files import write_bytes, write_text
 from goose_markov.support.text import listing, shorten
 
 BOARD_SUFFIXES = (".pdf", ".svg", ".png")
+USUAL_PIECES = 6
 _OTHER_SPELLINGS = {".htm": ".html", ".markdown": ".md"}
 
 
 def save_board(
-    rules: RulesLike, path: str | os.PathLike[str], *, paper: str = "a4", force: bool = False, monitor: Monitor = SILENT
+    rules: RulesLike,
+    path: str | os.PathLike[str],
+    *,
+    paper: str = "a4",
+    sheets: int = 1,
+    pieces: bool = False,
+    players: int = USUAL_PIECES,
+    force: bool = False,
+    monitor: Monitor = SILENT,
 ) -> Path:
-    """Write a board to print and play on, with its rules beside it, and return the path.
+    """Write a board to print and play on, with its rules and any cards that they need, and return the path.
 
-    The path ends in .pdf, .svg or .png. `paper` is "a4", "letter" or "a3".
+    The path ends in .pdf, .svg or .png. `paper` is "a4", "letter" or "a3". A PDF may spread the board over 2, 4, 6 or
+    12 `sheets`. `pieces` adds pieces to cut out for so many `players`, and counters if the board has stakes.
     """
     from goose_markov.report.board.sheet import printed_board
+    from goose_markov.rules.play.position import check_players
 
     loaded = load(rules, monitor=monitor)
     target = output_file(path, input_files(loaded), force, BOARD_SUFFIXES)
-    write_bytes(target, printed_board(loaded, target.suffix.lower().lstrip("."), paper, monitor))
+    kind, seats = target.suffix.lower().lstrip("."), check_players(players) if pieces else 0
+    write_bytes(target, printed_board(loaded, kind, paper, monitor, sheets=sheets, pieces=seats))
     return target
 
 
 def save_game(
     rules: RulesLike, path: str | os.PathLike[str], *, players: int = 2, force: bool = False, monitor: Monitor = SILENT
 ) -> Path:
-    """Write a game to play in a browser, as one HTML file that works offline, and return the path."""
+    """Write a game to play in a browser, as one HTML file that works offline, and return the path.
+
+    `players` is the number that the game offers first.
+    """
     from goose_markov.report.game.page import game_page
 
     loaded = load(rules, monitor=monitor)

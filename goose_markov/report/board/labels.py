@@ -16,7 +16,7 @@ _SMALLEST_NAME, _LARGEST_TYPE = 5.4, 17.0
 _SMALL_NUMBER, _LARGEST_NUMBER = 8.0, 26.0
 # Shares of the room's height: for the type of a name, for a number that stands alone, and for an emblem.
 _TYPE, _BARE_NUMBER, _EMBLEM = 0.2, 0.36, 0.42
-_PICTURE, _NUMBER_OVER_PICTURE = 0.62, 0.29
+_PICTURE, _LEAST_PICTURE, _NUMBER_OVER_PICTURE = 0.62, 0.4, 0.29
 # Multiples of the size of a name.
 _NUMBER, _CAPTION, _SYMBOL = 1.45, 0.9, 1.15
 _NARROWINGS = (1, 0.72)
@@ -91,8 +91,13 @@ def fit_label(label: Label, cell: Cell, enlargement: float = 1) -> tuple[list[It
                     return items, boxes
     number = min(height * (_NUMBER_OVER_PICTURE if label.picture else _BARE_NUMBER), _LARGEST_NUMBER)
     number = max(number, min(height / 2, _SMALL_NUMBER / enlargement))
-    art = min(height * _PICTURE, height - number) if label.picture else height * _EMBLEM
-    return _stacked(label, cell, number, art, [])
+    if not label.picture:
+        return _stacked(label, cell, number, height * _EMBLEM, [])
+    for art in _sizes(height * _PICTURE, height * _LEAST_PICTURE):
+        items, boxes = _stacked(label, cell, number, art, [])
+        if _fits(boxes, cell):
+            break
+    return items, boxes
 
 
 def _sizes(largest: float, smallest: float) -> Iterator[float]:

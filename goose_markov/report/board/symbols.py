@@ -44,3 +44,15 @@ SYMBOLS = {
 REPEAT = "M-.9 -.75L-.5 -.75L.1 0L-.5 .75L-.9 .75L-.3 0ZM-.1 -.75L.3 -.75L.9 0L.3 .75L-.1 .75L.5 0Z"
 """It takes the goose's place where the squares that repeat a move are not geese."""
 STAR = "M0 -1L.22 -.31L.95 -.31L.36 .12L.59 .81L0 .38L-.59 .81L-.36 .12L-.95 -.31L-.22 -.31Z"
+
+PIECE_SHAPES = (
+    circle(0, 0, 0.92),
+    "M0 -.95L1 .85L-1 .85Z",
+    "M-.82 -.82L.82 -.82L.82 .82L-.82 .82Z",
+    STAR,
+    "M0 .95C-1.75 -.3 -.6 -1.4 0 -.45C.6 -1.4 1.75 -.3 0 .95Z",
+    "M-.32 -.95L.32 -.95L.32 -.32L.95 -.32L.95 .32L.32 .32L.32 .95L-.32 .95L-.32 .32L-.95 .32L-.95 -.32L-.32 -.32Z",
+    "M0 -1L.8 0L0 1L-.8 0Z",
+    circle(0, 0, 0.92) + circle(0, 0, 0.5, hole=True),
+)
+"""The shape on each player's piece, by which they are told apart in black and white."""

@@ -26,6 +26,7 @@ from goose_markov.rules.language.patch import (
     touched,
 )
 from goose_markov.rules.language.values import is_whole
+from goose_markov.rules.loading.jumps.recognising import refuse_jump_file, refuse_jump_list
 from goose_markov.rules.loading.pictures import image_files, located
 from goose_markov.rules.loading.schema import FORMAT, HEADER, READINGS, Checker, Faults
 from goose_markov.support.decoding import decode
@@ -155,7 +156,10 @@ def _read_file(name: str | Path, folder: Path, heirs: dict[str, str], faults: Fa
         path = folder / os.path.expanduser(name)
         label = str(path) if context else str(name)
         text, images = file_text(path, label, context), str(path.parent.absolute())
+        refuse_jump_list(text, label)
     else:
+        if not context and name not in shipped_names():  # not for `extends`, since a posted one must not probe files
+            refuse_jump_file(name)
         path, label = _SHIPPED / f"{name}.toml", name
         text, images = shipped_text(name, context), None
     table = parse_toml(text, label)

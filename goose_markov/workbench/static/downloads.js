@@ -12,6 +12,15 @@ export function startDownloads() {
       download();
     });
   }
+  const { sheets, format } = byId("download").querySelector("[data-task=printed]").elements;
+  const fitFormat = () => {
+    const isSeveral = sheets.value !== "1";
+    if (isSeveral) format.value = "pdf";
+    format.disabled = isSeveral;
+    byId("only-pdf").hidden = !isSeveral;
+  };
+  sheets.addEventListener("change", fitFormat);
+  fitFormat(); // a browser may have restored the choice after a reload
 }
 
 /** Returns a function that makes and saves a task's file, and shows the progress in `parent`. For `order`, see `startStudy`. */

@@ -1,0 +1,138 @@
+"""What is cut out before a game: pieces, counters and cards. Each comes as rows, which may run on to further pages."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from goose_markov.report.board import lettering
+from goose_markov.report.board.column import ColumnLine, TextColumn, set_lines
+from goose_markov.report.board.counters import PURSE
+from goose_markov.report.board.drawing import (
+    GOLD,
+    INK,
+    QUIET,
+    RED,
+    Face,
+    Group,
+    Item,
+    Placing,
+    Shape,
+    Text,
+    circle,
+    rectangle,
+    symbol,
+)
+from goose_markov.report.board.symbols import PIECE_SHAPES
+from goose_markov.report.board.wording import Deck
+
+_SEAT_COLOURS = ("#b3321c", "#17629c", "#2c7a3f", "#7a3e9d", "#9a6200", "#0f7178", "#b02a6e", "#45403a")
+"""The same as in the game's `pieces.js`."""
+_METALS = ("#f1d9c3", "#e3e6e8", "#f3dfa6", "#d6e5ea", "#dde9d3")
+_PEN, _FOLD = 0.6, (2.5, 2.5)
+_GAP = 10.0
+
+_NARROWEST_FACE, _WIDEST_FACE = 34.0, 62.0
+# A piece's measures are in widths of one of its faces.
+_FACES, _FACE_HEIGHT, _TAB = 3, 1.35, 0.4
+_FACE_A_SQUARE = 0.6
+
+_CARDS_ACROSS, _CARD_HEIGHT, _CARD_MARGIN = 6, 92.0, 9.0
+_CARD_SIZES = (30, 16, 13, 11.5, 10, 9, 8, 7, 6, 5)
+
+
+def pieces(players: int, square: float, width: float) -> Iterator[ColumnLine]:
+    """A strip for each player, which folds into a post that suits a square of this width."""
+    face = min(max(_FACE_A_SQUARE * square, _NARROWEST_FACE), _WIDEST_FACE)
+    strips = [_piece(seat, face) for seat in range(players)]
+    rows = _rows(strips, (_FACES + _TAB) * face + _GAP, _FACE_HEIGHT * face + _GAP, width)
+    advice = (
+        "Cut along the solid lines, fold back along the dashed ones, and glue the tab inside. Each piece stands up."
+    )
+    return _headed("Pieces", advice, rows, width)
+
+
+def counters(players: int, purse: Sequence[Fraction], width: float) -> Iterator[ColumnLine]:
+    """A purse for each player, with the counters in a grid, so that straight cuts part them."""
+    side, values = width / PURSE, sorted(set(purse))
+    drawn = [_counter(value, values.index(value), side) for value in purse]
+    rows = [row for _ in range(players) for row in _rows(drawn, side, side, width)]
+    share = "one row" if len(rows) == players else f"{len(rows) // players} rows"
+    advice = (
+        f"Give each player {share}, worth {sum(purse)} in all. Take change from the pot or from another player. "
+        "If you run out, write down what you owe and play on."
+    )
+    return _headed("Counters", advice, rows, width)
+
+
+def cards(deck: Deck, width: float) -> Iterator[ColumnLine]:
+    wide = width / _CARDS_ACROSS
+    faces = [face for text, copies in deck.cards for face in [_card(deck.title, text, wide)] * copies]
+    advice = f"Cut out all {len(faces)} cards, and keep them in a pile of their own. The rules say when to draw one."
+    return _headed(f"Cards: {deck.title}", advice, _rows(faces, wide, _CARD_HEIGHT, width), width)
+
+
+def _headed(heading: str, advice: str, rows: list[ColumnLine], width: float) -> Iterator[ColumnLine]:
+    """The heading and the first row are one line, so that no page ends between them."""
+    column = TextColumn(width, 10)
+    first = [
+        *column.paragraph(heading, 14, "bold", RED),
+        *column.paragraph(advice, 10, "regular", INK),
+        ColumnLine(5, []),
+        rows[0],
+    ]
+    yield ColumnLine(sum(line.height for line in first), [set_lines(first, 0, 0)])
+    yield from rows[1:]
+    yield ColumnLine(_GAP, [])
+
+
+def _rows(things: Sequence[list[Item]], pitch: float, height: float, width: float) -> list[ColumnLine]:
+    across = int(width / pitch + 0.01)
+    return [
+        ColumnLine(height, [Group(thing, Placing(at * pitch)) for at, thing in enumerate(things[first:][:across])])
+        for first in range(0, len(things), across)
+    ]
+
+
+def _piece(seat: int, face: float) -> list[Item]:
+    """Pieces differ in shape and number as well as in colour."""
+    colour, height = _SEAT_COLOURS[seat % len(_SEAT_COLOURS)], _FACE_HEIGHT * face
+    items: list[Item] = [Shape(rectangle(0, 0.9 * height, _FACES * face, 0.1 * height), fill=colour)]
+    for at in range(_FACES):
+        middle, edge = (at + 0.5) * face, (at + 1) * face
+        items += [
+            symbol(PIECE_SHAPES[seat % len(PIECE_SHAPES)], middle, 0.31 * height, 0.64 * face, colour),
+            _centred(str(seat + 1), middle, 0.83 * height, 0.42 * face, "bold"),
+            Shape(f"M{edge:.1f} 0L{edge:.1f} {height:.1f}", stroke=QUIET, width=_PEN, dashes=_FOLD),
+        ]
+    glue = _centred("glue", (_FACES + _TAB / 2) * face, 0.53 * height, 0.17 * face, "italic", QUIET)
+    return [*items, glue, Shape(rectangle(0, 0, (_FACES + _TAB) * face, height), stroke=INK, width=_PEN)]
+
+
+def _counter(value: Fraction, rank: int, side: float) -> list[Item]:
+    words = str(value)
+    size = min(0.42 * side, 0.66 * side / lettering.width(words, 1, "bold"))
+    return [
+        Shape(rectangle(0, 0, side, side), stroke=QUIET, width=_PEN / 2),
+        Shape(circle(side / 2, side / 2, 0.43 * side), _METALS[rank % len(_METALS)], INK, _PEN),
+        _centred(words, side / 2, side / 2 + 0.34 * size, size, "bold"),
+    ]
+
+
+def _card(title: str, text: str, wide: float) -> list[Item]:
+    room, top = wide - 2 * _CARD_MARGIN, 22.0
+    title, text, height = lettering.clean(title), lettering.clean(text), _CARD_HEIGHT - top - _CARD_MARGIN
+    for size in _CARD_SIZES:
+        lines = lettering.wrap(text, room, size)
+        if " ".join(lines) == text and 1.15 * size * len(lines) <= height:
+            break
+    size = min(size, height / (1.15 * len(lines)))
+    top += (height - 1.15 * size * len(lines)) / 2
+    return [
+        Shape(rectangle(0, 0, wide, _CARD_HEIGHT), stroke=INK, width=_PEN),
+        Shape(rectangle(4, 4, wide - 8, _CARD_HEIGHT - 8), stroke=GOLD, width=_PEN),
+        _centred(title, wide / 2, 17, min(9, room / max(lettering.width(title, 1, "bold"), 1)), "bold", RED),
+        *(_centred(line, wide / 2, top + (1.15 * at + 0.85) * size, size) for at, line in enumerate(lines)),
+    ]
+
+
+def _centred(words: str, x: float, baseline: float, size: float, face: Face = "regular", colour: str = INK) -> Text:
+    return Text(x - lettering.width(words, size, face) / 2, baseline, words, size, face, colour)
