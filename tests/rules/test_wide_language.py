@@ -158,11 +158,6 @@ def test_what_show_gives_as_json_loads_as_the_same_game():
         assert gm.load(json.loads(json.dumps(summary(rules)))["rules"]).hash == rules.hash, seed
 
 
-def test_a_die_too_long_to_spell_out_is_summed_up():
-    die = {str(face): face for face in range(1, 56)}
-    assert "1 die with 55 faces of unequal chance, from 1 to 55." in str(gm.load(PLAIN | {"dice": [die]}))
-
-
 def test_a_position_reaches_every_study(cli):
     start = ["31", "40"]
     truth = gm.analyze("french-kings", start=start)

@@ -62,6 +62,7 @@ from goose_markov.support.display import Tabular
 
 MAX_PLAYERS = 100
 _NOTHING = Fraction(0)
+BRIEF_OPENING = "Made by goose-markov design"
 _BRIEF_IS_MET = "This board meets it."
 _BRIEF_IS_OUTDATED = "The rules have changed since the search, so the brief may no longer hold."
 
@@ -187,7 +188,7 @@ class Effect:
         values.flag,
         False,
         WAITS,
-        says="out of the game",
+        says="you are out of the game",
         action=lambda _, site: Out(site.key),
         dropped="nobody goes out at {where}",
         aka="lose eliminate eliminated dead die leave",
@@ -259,7 +260,7 @@ class Square(Effect):
         values.word(Literal["passed"]),
         None,
         MEETINGS,
-        says="freed when another player goes by",
+        says="whoever waits here is freed when another player goes by",
         action=lambda _, site: Release(site.key),
         dropped="passing frees nobody at {where}",
         aka="free freed until",
@@ -281,7 +282,7 @@ class Geese:
         says=phrases.REPEAT,
         applies=_has_geese,
         slips=slips.opposite("a second goose in one move counts too", "a second goose in one move does not count"),
-        never="no walk would end elsewhere if a second goose counted",
+        never="no move would end elsewhere if a second goose counted",
     )
     after_bounce: AfterBounce = key(
         values.word(AfterBounce),
@@ -290,13 +291,13 @@ class Geese:
         says=phrases.AFTER_BOUNCE,
         applies=lambda rules: _has_geese(rules) and rules.overshoot == "bounce",
         slips=slips.other_words(AfterBounce, "a goose reached by counting back: after_bounce={value}"),
-        never="no walk is changed by a goose after a bounce",
+        never="no move is changed by a goose after a bounce",
     )
     pay: Fraction = key(
         values.amount,
         _NOTHING,
         AMOUNTS,
-        says="Each time, the player pays {value}.",
+        says="Pay {value} each time.",
         applies=_has_geese,
         action=_pays("mover", "pot"),
         dropped="nothing is paid on a goose",
@@ -329,7 +330,7 @@ class Meeting:
         values.word(MeetingRule),
         "share",
         MEETINGS,
-        says=lambda rule: f"When a player lands on another, {phrases.meeting(rule)}.",
+        says=lambda rule: f"If your move ends where another player stands, {phrases.meeting(rule)}.",
         slips=slips.meeting_rule,
     )
     other_goto: int | Literal["start"] | None = key(
@@ -354,7 +355,7 @@ class Meeting:
         values.amount,
         _NOTHING,
         AMOUNTS,
-        says="The mover pays {value}.",
+        says="You pay {value}.",
         applies=_players_meet,
         action=_pays("mover", "pot"),
     )
@@ -362,7 +363,7 @@ class Meeting:
         values.amount,
         _NOTHING,
         AMOUNTS,
-        says="The other pays {value}.",
+        says="They pay {value}.",
         applies=_players_meet,
         action=_pays("met", "pot"),
     )
@@ -370,7 +371,7 @@ class Meeting:
         values.word(MeetingTrigger),
         "land",
         MEETINGS,
-        says="The same holds for each player who is passed, and is not waiting.",
+        says="The same holds for each player whom you go by, unless they are held or have turns to miss.",
         applies=_players_meet,
         slips=slips.other_words(MeetingTrigger, "players meet in passing too", land="players meet only by landing"),
     )
@@ -378,7 +379,7 @@ class Meeting:
         values.flag,
         False,
         MEETINGS,
-        says="Players meet on the start too.",
+        says="This holds on the start too.",
         applies=_players_meet,
         slips=slips.opposite("players meet on the start too", "players do not meet on the start"),
     )
@@ -420,13 +421,18 @@ class Ruleset(Tabular):
     assumed: tuple[str, ...] = key(ListOf(values.text), (), inherited="added to", aka="assumptions")
     gaps: tuple[str, ...] = key(ListOf(values.text), (), inherited="added to", aka="missing omitted")
     start: int = key(
-        values.start, 0, TRACK, topic="Goal", slips=slips.off_by_one("players begin on {value}"), aka="begin first"
+        values.start,
+        0,
+        TRACK,
+        topic="Start and goal",
+        slips=slips.off_by_one("players begin on {value}"),
+        aka="begin first",
     )
     goal: int = key(
         values.goal,
         group=TRACK,
-        topic="Goal",
-        says="Players start on {rules.start}, and the first to rest on {value} wins.",
+        topic="Start and goal",
+        says="Everyone begins on {rules.start}, and the first to end a move on {value} wins.",
         slips=slips.off_by_one("the goal is {value}"),
         aka="finish end size length last target",
     )
@@ -434,15 +440,15 @@ class Ruleset(Tabular):
         values.goal,
         None,
         TRACK,
-        topic="Goal",
-        says="The track goes on to {value}.",
+        topic="Start and goal",
+        says="The track goes on past the goal, to {value}.",
         dropped="the track ends at the goal",
     )
     dice: Dice = key(
         values.dice,
         group=DICE,
         topic="Dice",
-        says=lambda dice: f"A throw is {phrases.dice(dice)}.",
+        says=phrases.throw,
         slips=slips.fair_dice,
         unordered=True,
         aka="die sides spinner teetotum",
@@ -471,7 +477,7 @@ class Ruleset(Tabular):
         _NOTHING,
         AMOUNTS,
         topic="Overshoot",
-        says="Each such move costs {value}.",
+        says="Pay {value} each time.",
         action=_pays("mover", "pot"),
         dropped="nothing is paid for a move past the goal",
     )
@@ -479,21 +485,21 @@ class Ruleset(Tabular):
         values.amount,
         _NOTHING,
         AMOUNTS,
-        topic="Ante",
-        says=lambda ante: "Each player puts {value} in the pot before play." if ante else "There is no ante.",
+        topic="Entry stake",
+        says=lambda ante: "Everyone pays {value} into the pot before play." if ante else "There is no entry stake.",
         dropped="the ante is left out of what is paid",
         slips=slips.doubled("the ante is counted twice", "there is an ante of 1"),
         is_fine=False,
         aka="entry buy_in stake",
     )
     geese: Geese = key(Geese, Geese(), topic="Geese")
-    opening: Opening = key(Opening, Opening(), topic="Opening")
+    opening: Opening = key(Opening, Opening(), topic="Opening throws")
     throws: tuple[ThrowRule, ...] = key(
         ListOf(ThrowRule, most=values.MAX_THROW_RULES),
         (),
         THROWS,
-        topic="Throws",
-        says=lambda rules: "Of these rules, only the first that fits a throw applies." if len(rules) > 1 else "",
+        topic="Special throws",
+        says=lambda rules: "Use only the first of these that fits." if len(rules) > 1 else "",
         dropped="no throw is special",
         aka="rolls doubles sixes",
     )
@@ -501,8 +507,8 @@ class Ruleset(Tabular):
         values.flag,
         False,
         JUMPS,
-        topic="Jumps",
-        says="The target of a jump acts in its turn.",
+        topic="Being sent",
+        says=phrases.TARGETS_ACT,
         slips=slips.opposite("the target of a jump acts too", "the target of a jump does not act"),
         never="no jump leads to a square that would do anything",
         aka="chain cascade",
@@ -524,13 +530,20 @@ class Ruleset(Tabular):
 
     @property
     def full_notes(self) -> str | None:
-        """The notes, and for a redesign whether these are still the rules that met its brief."""
-        if self.brief_met_by:
-            claim = _BRIEF_IS_MET if self.brief_met_by == self.hash else _BRIEF_IS_OUTDATED
-            return f"{self.notes or ''} {claim}".lstrip()
-        if self.notes and self.notes.startswith("Made by goose-markov design"):  # 1.1 wrote the claim without a hash
-            return self.notes.replace(_BRIEF_IS_MET, "The search met it, but the rules may have been edited since.")
+        """The notes. A file that `design` wrote before there was a key `brief` has its brief in them."""
+        if self.notes and self.notes.startswith(BRIEF_OPENING):
+            return self._with_claim(self.notes)
         return self.notes
+
+    @property
+    def full_brief(self) -> str | None:
+        """What `design` was asked for, and whether these are still the rules that met it."""
+        return self.brief and self._with_claim(self.brief)
+
+    def _with_claim(self, brief: str) -> str:
+        if not self.brief_met_by:  # 1.1 wrote the claim without a hash
+            return brief.replace(_BRIEF_IS_MET, "The search met it, but the rules may have been edited since.")
+        return f"{brief} {_BRIEF_IS_MET if self.brief_met_by == self.hash else _BRIEF_IS_OUTDATED}"
 
     @property
     def can_throw_zero(self) -> bool:

@@ -1,71 +1,114 @@
-"""The words for those keys whose value takes more than filling in. See `Key.says`."""
+"""The words for those keys whose value takes more than filling in. See `Key.says`.
+
+They speak to the player whose turn it is. A player *moves* by the dice or a goose, and the square then acts. A player
+*goes* where a rule sends them.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
+from string import ascii_uppercase
+from typing import NamedTuple
 
-from goose_markov.rules.language.values import Dice, Move, Overshoot, Target, Wait, WeightedDie
-from goose_markov.support.text import listing, plural, shorten
+from goose_markov.rules.language.chances import sides_of, stand_in_words
+from goose_markov.rules.language.dice import Die, weights_of
+from goose_markov.rules.language.values import Dice, Move, Overshoot, Target, Wait
+from goose_markov.support.text import listing, plural
 
+ORIGIN = "where your move began"
+GOOSE = "move forward by your whole throw once more"
 _OVERSHOOT: dict[Overshoot, str] = {
-    "bounce": "counts back by the surplus",
-    "restart": "sends the player back to the start",
-    "stay": "is void, and the player stays",
-    "win": "wins too",
-    "wrap": "goes on from the start by the surplus",
+    "bounce": "count the extra steps backward from there, and land as usual",
+    "restart": "go back to the start",
+    "stay": f"stay {ORIGIN}",
+    "win": "you win all the same",
+    "wrap": "count the extra steps on from the start, and land as usual",
 }
-TARGET_ACTS = {True: "the target acts in its turn", False: "the target does not act"}
+TARGET_ACTS = {True: "do what that square says", False: "ignore what that square says"}
+TARGETS_ACT = {
+    True: "If you are told to go to a square, or forward or back, do what the new square says too.",
+    False: "If you are told to go to a square, or forward or back, ignore what the new square says.",
+}
 AFTER_BOUNCE = {
-    "backward": "After counting back, it carries the player further back.",
-    "forward": "After counting back, it carries the player forward again.",
-    "ignore": "After counting back, it has no effect.",
+    "backward": "Once you have counted back, these squares move you backward instead for the rest of that move.",
+    "forward": "These squares move you forward even after you have counted back.",
+    "ignore": "Once you have counted back, these squares do nothing for the rest of that move.",
 }
-REPEAT = {True: "It does so as often as the player lands on one.", False: "It does so only once in a move."}
+REPEAT = {
+    True: "Do so as often as you land on one.",
+    False: "Do so only once in a move: a second such square does nothing.",
+}
 OPENING_WHEN = {
-    "from-start": "That holds for any throw from the start.",
-    "first-throw": "That holds for a player's first throw only.",
+    "from-start": "This holds whenever you throw from the start.",
+    "first-throw": "This holds only for your first throw of the game.",
 }
 _MEETING = {
-    "share": "players share the square",
-    "swap": "the other goes to the square that the mover left, and is freed",
-    "block": "the mover goes back",
-    "restart": "the other goes back to the start, and is freed",
-    "relieve": "the other stays, and is freed",
-    "rescue": "the other stays, and is freed, and the mover does not wait either",
-    "push": "the other is pushed {where}, and is freed",
+    "share": "you share the square",
+    "swap": f"they go to {ORIGIN}",
+    "block": f"you go back to {ORIGIN}",
+    "restart": "they go back to the start",
+    "relieve": "you both stay, and they are freed",
+    "rescue": "you both stay, they are freed, and you need not wait either",
+    "push": "they are pushed {where}",
 }
+_ORDINALS = dict(enumerate(("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"), 2))
 
 
 def overshoot(value: Overshoot) -> str:
-    return f"A move past {{end}} {_OVERSHOOT.get(value, f'leads to {value}')}."
+    return f"If you would pass {{end}}, {_OVERSHOOT.get(value, f'go to {value} instead')}."
 
 
-_LONGEST_DIE = 200
-"""A weighted die whose description would have more letters than this is only summed up."""
+def throw(value: Dice) -> str:
+    amount = "their sum" if len(value) > 1 else "that number"
+    return " ".join([f"Throw {dice(value)}, and move forward by {amount}.", *_stand_ins(value)])
 
 
 def dice_from(value: Mapping[int, Dice]) -> str:
-    return " ".join(f"From square {square} on, it is {dice(thrown)}." for square, thrown in value.items())
+    sentences = []
+    for first, following in zip_longest(value, list(value)[1:]):
+        where = f"{first} or higher" if following is None else " to ".join(map(str, sorted({first, following - 1})))
+        added = ", and add them" if len(value[first]) > 1 else ""
+        sentences += [
+            f"When you stand on {where}, throw {dice(value[first])} instead{added}.",
+            *_stand_ins(value[first]),
+        ]
+    return " ".join(sentences)
+
+
+class _Kind(NamedTuple):
+    """The dice of one throw that are alike."""
+
+    die: Die
+    copies: int
+    name: str
+    """`{}` stands for `die` or `dice`."""
+
+
+def _kinds(value: Dice) -> list[_Kind]:
+    counts = Counter(tuple(sorted(weights_of(die).items())) for die in value)
+    dice = [(dict(weights), copies) for weights, copies in counts.items()]
+    special: list[Die] = [die for die, _ in dice if len(die) > 1 and not sides_of(die)]
+
+    def name(die: Die) -> str:
+        if die in special:
+            return f"special {{}} {ascii_uppercase[special.index(die)]}" if len(special) > 1 else "special {}"
+        return f"{{}} of {len(die)} sides" if len(die) > 1 else f"{{}} with {min(die)} on every face"
+
+    return [_Kind(die, copies, name(die)) for die, copies in dice]
 
 
 def dice(value: Dice) -> str:
-    def kind(die: tuple[int, ...] | WeightedDie) -> str:
-        if isinstance(die, WeightedDie):
-            total = sum(die.values())
-            shown = {face: weight / total for face, weight in die.items() if weight}
-            if len(words := listing(f"{face} ({chance})" for face, chance in shown.items())) > _LONGEST_DIE:
-                return f"with {len(shown)} faces of unequal chance, from {min(shown)} to {max(shown)}"
-            return f"that shows {words}"
-        if die == tuple(range(1, len(die) + 1)):
-            return f"of {plural(len(die), 'side')}"
-        return f"with the faces {shorten(', '.join(map(str, die)), 80)}"
+    return listing(f"{copies} {name.format('die' if copies == 1 else 'dice')}" for _, copies, name in _kinds(value))
 
-    counts = Counter(map(kind, value))
-    kinds = listing(f"{count} {'die' if count == 1 else 'dice'} {words}" for words, count in counts.items())
-    return f"the sum of {kinds}" if len(value) > 1 else kinds
+
+def _stand_ins(value: Dice) -> Iterator[str]:
+    for die, copies, name in _kinds(value):
+        if words := stand_in_words(die):
+            yield f"For {'the' if copies == 1 else 'each'} {name.format('die')}, {words}."
 
 
 def geese(squares: tuple[int, ...]) -> str:
-    return f"{{rules.geese.name}} on {listing(squares)}: it repeats the move." if squares else "There are no geese."
+    return f"On {listing(squares, 'or')} ({{rules.geese.name}}), {GOOSE}." if squares else "There are no geese."
 
 
 def faces(value: tuple[int, ...] | None) -> str:
@@ -76,32 +119,56 @@ def any_of(lead: str) -> Callable[[tuple[int, ...] | None], str]:
     return lambda numbers: f"{lead} {listing(numbers, 'or')}" if numbers else ""
 
 
+def thrown(
+    shown: tuple[int, ...] | None,
+    total: tuple[int, ...] | None = None,
+    double: bool = False,
+    origins: tuple[int, ...] | None = None,
+    from_nth: int | None = None,
+) -> str:
+    """The conditions of a special throw, to follow `If you throw`."""
+    what = ["a double"] if double else []
+    if shown:
+        what.append(listing(reversed(shown)) if len(shown) > 1 else f"{shown[0]} with a single die")
+    if total:
+        what.append(f"{'a total of ' if what else ''}{listing(total, 'or')}")
+    where = f"from {listing(map(square_name, origins), 'or')}" if origins else ""
+    when = f"as the {_ORDINALS[from_nth]} or a later throw of your turn" if from_nth else ""
+    return " ".join(filter(None, [" that is ".join(what) or "anything", where, when]))
+
+
+def square_name(target: int | str) -> str:
+    return "the start" if target in (0, "start") else str(target)
+
+
 def goto(target: Target | None) -> str:
     if target == "origin":
-        return "go back to where the throw was made"
-    return "" if target is None else f"go to {'the start' if target in (0, 'start') else target}"
+        return f"go back to {ORIGIN}"
+    return "" if target is None else f"go to {square_name(target)}"
 
 
 def move(value: Move | None) -> str:
     if isinstance(value, str):
-        return f"go {'back' if value == '-throw' else 'on'} as many squares as were thrown"
-    return f"go {'back' if value < 0 else 'on'} {plural(abs(value), 'square')}" if value else ""
+        return f"go {'back' if value == '-throw' else 'forward'} as many squares as you threw"
+    return f"go {pushed_by(value)}" if value else ""
 
 
 def meeting(rule: str, where: str = "away") -> str:
-    """`where` tells where a push leads."""
+    """What becomes of you and of the player on whom you land. `where` tells where a push leads."""
     return _MEETING[rule].format(where=where)
 
 
 def pushed_to(target: Target | None) -> str:
-    return "" if target is None else f"to {'the start' if target in (0, 'start') else target}"
+    return "" if target is None else f"to {square_name(target)}"
 
 
 def pushed_by(squares: int | None) -> str:
-    return "" if squares is None else f"{'back' if squares < 0 else 'on'} {plural(abs(squares), 'square')}"
+    return "" if squares is None else f"{'back' if squares < 0 else 'forward'} {plural(abs(squares), 'square')}"
 
 
 def wait(value: Wait) -> str:
-    if isinstance(value, str):
-        return "held until a meeting frees the player" if value == "relief" else "held whenever alone here"
-    return f"miss {plural(value, 'turn')}" if value else ""
+    if value == "company":
+        return "you are held whenever you are alone here, however you came"
+    if value == "relief":
+        return "you are held until another player frees you"
+    return f"miss {plural(int(value), 'turn')}" if value else ""

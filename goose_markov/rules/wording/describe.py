@@ -1,12 +1,15 @@
 """A ruleset in plain words, put together from the words of its keys."""
 
-from collections.abc import Iterator
-from dataclasses import is_dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
-from goose_markov.rules.language import phrases
+from goose_markov.rules.language import chances, phrases
+from goose_markov.rules.language.dice import Die, weights_of
 from goose_markov.rules.language.keys import OPENING, THROWS, Setting, has_effect, own_settings, settings
-from goose_markov.rules.language.model import Meeting, Ruleset, Square
+from goose_markov.rules.language.model import Effect, Meeting, OpeningThrow, Ruleset, Square, ThrowRule
 from goose_markov.support.text import listing, one_line, shorten
 
 
@@ -24,11 +27,19 @@ def general_rules(rules: Ruleset) -> dict[str, str]:
     """A few sentences on each topic of which there is anything to say."""
     found = {}
     for topic, listed in by_topic(rules).items():
-        if sentences := [sentence for setting in listed for sentence in _sentences(rules, setting) if sentence]:
-            found[topic] = " ".join(sentences)
-    if rules.can_throw_zero:
-        found["Dice"] += " A throw of 0 is no move."
+        if said := [sentence for setting in listed for sentence in sentences(rules, setting)]:
+            found[topic] = " ".join(said)
     return found
+
+
+def sentences(rules: Ruleset, setting: Setting) -> Iterator[str]:
+    """What there is to say of one general key."""
+    if words := setting.key.words(setting.value, rules):
+        yield words
+    if setting.key.lists_tables:
+        yield from _throw_sentences(rules, setting.value)
+    if setting.name == "dice_from" and rules.can_throw_zero:  # after all the dice
+        yield "A throw of 0 is no move."
 
 
 def special_squares(rules: Ruleset) -> list[int]:
@@ -42,7 +53,15 @@ def square_names(rules: Ruleset) -> dict[int, str]:
 
 def square_rows(rules: Ruleset) -> list[list[str]]:
     """The number, the name and the effect of each square that the file lists."""
-    return [[str(number), square.name or "", square_effect(rules, number)] for number, square in rules.squares.items()]
+    return [
+        [str(number), square.name or "", f"{own_wording(square)} {square_effect(rules, number)}".lstrip()]
+        for number, square in rules.squares.items()
+    ]
+
+
+def own_wording(square: Square) -> str:
+    """The author's words for a square, in quotation marks, so that nobody takes them for its rule."""
+    return f"“{square.wording.strip()}”" if square.wording and square.wording.strip() else ""
 
 
 def square_label(rules: Ruleset, number: int) -> str:
@@ -61,11 +80,11 @@ def square_effect(rules: Ruleset, number: int) -> str:
     if not rules.start <= number <= (rules.track_end or rules.goal):
         return "off the board"
     if number in rules.geese.squares:
-        return "repeat the move"
+        return phrases.GOOSE
     square = rules.square(number)
     effects = effect_words(rules, square)
     if has_effect(square.meeting):
-        effects.append(f"at a meeting here, {_meeting_words(meeting_on(rules, square))}")
+        effects.append(f"if another player stands here, {meeting_words(rules, meeting_on(rules, square))}")
     return "; ".join(effects) or {rules.start: "the start", rules.goal: "the goal"}.get(number, "none")
 
 
@@ -73,11 +92,30 @@ def effect_words(rules: Ruleset, effect: Any) -> list[str]:
     """A phrase for each key of an effect that does anything."""
     said = (each.key.words(each.value, rules) for each in own_settings(effect) if not _is_condition(each))
     found = [phrase for phrase in said if phrase]
-    if options := getattr(effect, "draw", ()):
-        total = sum(option.weight for option in options)
-        chances = (f"{listing(effect_words(rules, each)) or 'nothing'} ({each.weight / total})" for each in options)
-        found.insert(0, f"by chance, {listing(chances, 'or')}")
+    if getattr(effect, "draw", ()):
+        found.insert(0, chances.draw_words(drawn_results(rules, effect), common_dice(rules)))
     return found
+
+
+def drawn_results(rules: Ruleset, square: Square) -> dict[str, Fraction]:
+    """The weight of each different result that a square's draw can have, by its words."""
+    results: dict[str, Fraction] = {}
+    for option in square.draw:
+        if option.weight:
+            # Beside the die that decides the draw, a bare "throw again" would seem to mean that die.
+            said = [*effect_words(rules, replace(option, again=False)), *["throw again for a new move"] * option.again]
+            words = listing(said) or "nothing happens"
+            results[words] = results.get(words, Fraction(0)) + option.weight
+    return results
+
+
+def all_dice(rules: Ruleset) -> list[Die]:
+    return [weights_of(die) for dice in (rules.dice, *rules.dice_from.values()) for die in dice]
+
+
+def common_dice(rules: Ruleset) -> list[int]:
+    """The sides of those of the game's dice that are real ones, and so can decide a draw too."""
+    return [sides for sides in map(chances.sides_of, all_dice(rules)) if sides in chances.COMMON_DICE]
 
 
 def meeting_on(rules: Ruleset, square: Square) -> Meeting:
@@ -88,27 +126,37 @@ def meeting_on(rules: Ruleset, square: Square) -> Meeting:
     return replace(rules.meeting, **own, trigger="land", at_start=False)
 
 
-def _sentences(rules: Ruleset, setting: Setting) -> Iterator[str]:
-    yield setting.key.words(setting.value, rules)
-    for rule in filter(is_dataclass, setting.value if isinstance(setting.value, tuple) else ()):
-        yield f"On a {throw_label(rules, rule)}: {_throw_words(rules, rule)}."
+def meeting_words(rules: Ruleset, meeting: Meeting) -> str:
+    """What a square's own meeting keys come to, with the stakes if they or the general ones are above 0."""
+    where = phrases.pushed_to(meeting.other_goto) or phrases.pushed_by(meeting.other_move)
+    words = phrases.meeting(meeting.rule, where)
+    payers = {"you": meeting.mover_pays, "they": meeting.other_pays}
+    stakes = listing(f"{who} pay {amount}" for who, amount in payers.items() if amount)
+    if meeting.rule == "share" or not (stakes or rules.meeting.mover_pays or rules.meeting.other_pays):
+        return words
+    return f"{words}; {stakes or 'nobody pays for that'}"
 
 
 def _is_condition(setting: Setting) -> bool:
     return setting.key.group in (OPENING, THROWS)
 
 
-def _throw_words(rules: Ruleset, rule: Any) -> str:
-    moves_as_usual = rule.goto is None and rule.move is None and not rule.out
-    return listing(["move as usual", *effect_words(rules, rule)] if moves_as_usual else effect_words(rules, rule))
+def _throw_sentences(rules: Ruleset, listed: Sequence[OpeningThrow | ThrowRule]) -> Iterator[str]:
+    """A sentence for each special throw. Neighbours that do the same share one."""
+    for words, alike in groupby(listed, key=lambda rule: _throw_words(rules, rule)):
+        yield f"If you throw {', or '.join(map(_thrown, alike))}, {words}."
 
 
-def _meeting_words(meeting: Meeting) -> str:
-    if meeting.rule == "share":
-        return phrases.meeting(meeting.rule)
-    payers = {"the mover": meeting.mover_pays, "the other": meeting.other_pays}
-    stakes = listing(f"{who} pays {amount}" for who, amount in payers.items() if amount)
-    words = phrases.meeting(
-        meeting.rule, phrases.pushed_to(meeting.other_goto) or phrases.pushed_by(meeting.other_move)
-    )
-    return f"{words}; {stakes or 'nobody pays'}"
+def _thrown(rule: OpeningThrow | ThrowRule) -> str:
+    if isinstance(rule, OpeningThrow):
+        return f"{phrases.thrown(rule.faces)} from the start"
+    return phrases.thrown(rule.faces, rule.total, rule.double, rule.from_, rule.from_nth)
+
+
+def _throw_words(rules: Ruleset, rule: Effect) -> str:
+    if rule.goto == "origin":
+        return listing(["stay where you are", *effect_words(rules, replace(rule, goto=None, target_acts=None))])
+    if rule.goto is None and rule.move is None:
+        return listing([*["move as usual"] * (not rule.out), *effect_words(rules, rule)])
+    jump = phrases.goto(rule.goto) or phrases.move(rule.move)
+    return listing(f"{words} instead" if words == jump else words for words in effect_words(rules, rule))

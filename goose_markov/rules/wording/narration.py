@@ -25,7 +25,7 @@ from goose_markov.rules.play.meeting import PASSING, RELEASE
 from goose_markov.rules.wording import describe
 from goose_markov.support.text import plural, self_contained
 
-_OPTIONAL_TOPICS = ("Ante", "Geese", "Opening")
+_OPTIONAL_TOPICS = ("Entry stake", "Geese", "Opening throws")
 """A player need not be told that a game lacks these."""
 
 

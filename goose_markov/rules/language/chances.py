@@ -1,0 +1,201 @@
+"""Ways to get exactly a ruleset's chances at a table, with a die or with cards, and the words for them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, count
+
+from goose_markov.support.numbers import in_units
+from goose_markov.support.text import listing
+
+ORDINARY = 6
+COMMON_DICE = (4, 6, 8, 10, 12, 20)
+"""The sides of the dice that shops sell. Any other die needs something to stand in for it."""
+MOST_CARDS = 36
+"""More would be a chore to cut out."""
+DIGIT_CARDS = "0123456789"
+_DIE_DIGITS = "123456"
+
+
+@dataclass(frozen=True)
+class Cards:
+    """A pack with so many cards for each result."""
+
+    copies: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class OneDie:
+    """A die, with so many faces for each result. It is thrown until it shows one of those."""
+
+    sides: int
+    shares: tuple[int, ...]
+
+    @property
+    def instruction(self) -> str:
+        die, used = "an ordinary die" if self.sides == ORDINARY else f"a die of {self.sides} sides", sum(self.shares)
+        return f"throw {die}" if used == self.sides else f"throw {die} until it shows {_span(1, used)}"
+
+    @property
+    def ranges(self) -> list[str]:
+        return [_span(first + 1, last + 1) for first, last in _bounds(self.shares)]
+
+
+@dataclass(frozen=True)
+class LongNumber:
+    """A number whose digits come from ten cards or from a die, with so many numbers for each result."""
+
+    digits: str
+    length: int
+    shares: tuple[int, ...]
+
+    @property
+    def instruction(self) -> str:
+        source = "draw from the cards 0 to 9" if self.digits == DIGIT_CARDS else "throw an ordinary die"
+        words = f"{source} {'twice' if self.length == 2 else f'{self.length} times'} for the digits of a number"
+        if (used := sum(self.shares)) < len(self.digits) ** self.length:
+            words += f", beginning anew if it is above {self._spelt(used - 1)}"
+        return words
+
+    @property
+    def ranges(self) -> list[str]:
+        spans = (dict.fromkeys(map(self._spelt, bounds)) for bounds in _bounds(self.shares))
+        return [" to ".join(span) for span in spans]
+
+    def _spelt(self, number: int) -> str:
+        base = len(self.digits)
+        return "".join(self.digits[number // base**place % base] for place in reversed(range(self.length)))
+
+
+@dataclass(frozen=True)
+class NumberUpTo:
+    """A fair die of many sides, whose number is drawn digit by digit."""
+
+    sides: int
+
+    @property
+    def instruction(self) -> str:
+        length = _digits_for(self.sides, 10)
+        return f"{LongNumber(DIGIT_CARDS, length, (self.sides,)).instruction}, and add 1"
+
+
+@dataclass(frozen=True)
+class RunOfSixes:
+    """An ordinary die that is thrown for as long as it shows a 6. The throws are added up."""
+
+    most: int
+    """Any higher sum counts as this."""
+    exceptions: Mapping[int, int]
+    """What a run of sixes is worth, by its length, where that is not their sum."""
+
+    @property
+    def instruction(self) -> str:
+        rules = ["throw an ordinary die until it shows something other than a 6, and add it all up as one throw"]
+        for sixes, worth in self.exceptions.items():
+            run = "one 6" if sixes == 1 else f"{sixes} sixes"
+            rules.append(f"After exactly {run}, count only the last number{f' plus {worth}' if worth else ''}")
+        return ". ".join([*rules, f"A sum above {self.most} counts as {self.most}"])
+
+
+Procedure = OneDie | Cards | LongNumber
+
+
+def procedure(weights: Sequence[Fraction], own_sides: Sequence[int] = ()) -> Procedure:
+    """The handiest way to choose among results of these weights, which are all above 0.
+
+    own_sides: the common dice that the game needs anyway.
+    """
+    shares, _ = in_units(weights)
+    total = sum(shares)
+
+    def stretched(room: int) -> tuple[int, ...]:
+        return tuple(share * (room // total) for share in shares)
+
+    if fitting := [sides for sides in (*own_sides, ORDINARY) if sides >= total]:
+        sides = min(fitting, key=lambda sides: Fraction(sides % total, sides))  # the fewest throws in vain
+        return OneDie(sides, stretched(sides))
+    if total <= MOST_CARDS:
+        return Cards(tuple(shares))
+    length = _digits_for(total, 10)
+    if 10**length % total == 0:
+        return LongNumber(DIGIT_CARDS, length, stretched(10**length))
+    length = _digits_for(total, ORDINARY)
+    return LongNumber(_DIE_DIGITS, length, stretched(ORDINARY**length))
+
+
+def sides_of(die: Mapping[int, int]) -> int | None:
+    """The number of sides, if the die is fair and its faces run from 1 up."""
+    return len(die) if len(set(die.values())) == 1 and sorted(die) == list(range(1, len(die) + 1)) else None
+
+
+def stand_in(die: Mapping[int, int]) -> Procedure | NumberUpTo | RunOfSixes | None:
+    """What to use in place of a die with these weights. A common die needs nothing, nor does one with a single face."""
+    if sides_of(die) in COMMON_DICE or len(die) == 1:
+        return None
+    if (sides := sides_of(die)) and sides > MOST_CARDS:
+        return NumberUpTo(sides)
+    found = procedure([Fraction(die[face]) for face in sorted(die)])
+    return found if isinstance(found, OneDie) else _as_run_of_sixes(die) or found
+
+
+def _as_run_of_sixes(die: Mapping[int, int]) -> RunOfSixes | None:
+    """Try to use up the die's chances by runs of 0, 1, 2, ... sixes, each of which ends on a face from 1 to 5."""
+    total, most = sum(die.values()), max(die)
+    left = {face: Fraction(weight, total) for face, weight in die.items() if face < most}
+    exceptions = {}
+    for sixes in range((most - 2) // ORDINARY + 1):  # any longer run counts as the highest face
+        chance = Fraction(1, ORDINARY ** (sixes + 1))
+        lowest = min((face for face in left if left[face] >= chance), default=0)
+        faces = range(lowest, min(lowest + ORDINARY - 1, most))
+        if not lowest or (lowest > 1 and not sixes) or any(left.get(face, 0) < chance for face in faces):
+            return None
+        for face in faces:
+            left[face] -= chance
+        if lowest - 1 != ORDINARY * sixes:
+            exceptions[sixes] = lowest - 1
+    return None if any(left.values()) else RunOfSixes(most, exceptions)
+
+
+def stand_in_words(die: Mapping[int, int]) -> str:
+    """How to do without a die. The words are empty if it needs no stand-in."""
+    faces = sorted(die)
+    match way := stand_in(die):
+        case None:
+            return ""
+        case RunOfSixes() | NumberUpTo():
+            return way.instruction
+        case Cards() if sides_of(die):
+            return f"draw from the cards 1 to {len(faces)}"
+        case Cards():
+            shown = (f"a {face} on {copies}" for face, copies in zip(faces, way.copies, strict=True))
+            return f"draw one of its {sum(way.copies)} cards, which have {listing(shown)} of them"
+        case _ if way.ranges == list(map(str, faces)):
+            return way.instruction
+        case _:
+            counts = (f"{span} counts as {face}" for span, face in zip(way.ranges, faces, strict=True))
+            return f"{way.instruction}: {'; '.join(counts)}"
+
+
+def draw_words(results: Mapping[str, Fraction], own_sides: Sequence[int]) -> str:
+    """How to draw one of some results, each of which is given in words and has a weight above 0."""
+    if len(results) == 1:
+        return next(iter(results))
+    way = procedure(list(results.values()), own_sides)
+    if isinstance(way, Cards):
+        cards = (f"on {copies} of them, {words}" for words, copies in zip(results, way.copies, strict=True))
+        return f"draw one of this square's {sum(way.copies)} cards: {'; '.join(cards)}"
+    cases = (f"on {span}, {words}" for span, words in zip(way.ranges, results, strict=True))
+    return f"{way.instruction}: {'; '.join(cases)}"
+
+
+def _digits_for(total: int, base: int) -> int:
+    return next(length for length in count(1) if base**length >= total)
+
+
+def _bounds(shares: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The first and the last position of each share, counting from 0."""
+    return ((end - share, end - 1) for share, end in zip(shares, accumulate(shares), strict=True))
+
+
+def _span(first: int, last: int) -> str:
+    return str(first) if first == last else f"{first} {'or' if last == first + 1 else 'to'} {last}"
