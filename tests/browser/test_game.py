@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import referee_solver
+from game_page import begin, enter
 from hostile_board import ATTACK, HOSTILE, OTHERS
 from playable import playable_wide_board
 from playwright.sync_api import expect
@@ -18,6 +19,7 @@ from referee import POT, Referee
 import goose_markov as gm
 from goose_markov.report.game import odds as packing
 from goose_markov.report.game import page as building
+from goose_markov.report.game import sizes
 from goose_markov.rules.play.building import build_board
 from goose_markov.rules.play.position import seat_game
 
@@ -45,39 +47,32 @@ PLAY = f"""(most) => {{
   const seen = [look()];
   while (!button.disabled && seen.length <= most) {{
     button.click();
-    if (document.getAnimations().length) button.click();  // which hurries the move
+    if (document.getAnimations().length) button.dispatchEvent(new MouseEvent("click", {{ detail: 2 }}));  // to hurry
     seen.push(look());
   }}
   return seen;
 }}"""
 ESTIMATE = """([position, breaksOff]) => {
   const read = (id) => JSON.parse(document.getElementById(id).textContent);
-  const engine = new Engine(read("tables"));
-  const oracle = new EstimatedOdds(engine, new Guide(engine, read("guide")));
+  const engine = new Engine(read("tables"), 3);
+  const oracle = new EstimatedOdds(engine, new Guide(engine, read("odds")[3].guide));
   return Object.assign(oracle, breaksOff ? { breaksOff, mostSteps: 6 } : {}).from(position);
 }"""
 
 
 @pytest.fixture
 def open_game(page, tmp_path):
-    """Save a game and open it, with moves shown at once."""
+    """Save a game, open it and start it, with moves shown at once."""
     page.emulate_media(reduced_motion="reduce")
 
     def opened(rules, players=2, seed=1):
         path = gm.save_game(rules, tmp_path / f"{len(list(tmp_path.iterdir()))}.html", players=players)
         assert path.stat().st_size < 3_000_000
         page.goto(f"{path.as_uri()}#seed={seed}")
-        expect(page.locator("#restart")).to_be_enabled(timeout=30_000)
+        begin(page)
         return path
 
     return opened
-
-
-def enter(page, *faces):
-    page.check("#real-dice")
-    for die, face in enumerate(faces, start=1):
-        page.get_by_label(f"Die {die}").select_option(str(face))
-    page.click("#throw")
 
 
 def amount(text):
@@ -89,7 +84,7 @@ def standing(referee, table, seat):
     player = table.players[seat]
     if player.square is None:
         return "out of the game"
-    where = rf"on {player.square}(, [^;]*)?"
+    where = rf"on {player.square}( \(.*\))?"
     if player.square == referee.start:
         where = f"({where}|on the start)"
     if table.outcome == "win" or (table.mid_turn and seat == table.seat):
@@ -121,8 +116,8 @@ def replay(rules, players, seen):
             assert re.fullmatch(standing(referee, table, seat), look["standings"][seat]), (number, table, look)
         assert [*map(amount, look["purses"]), amount(look["pot"])] == [purses[each] for each in (*range(players), POT)]
         name = f"Player {table.seat + 1}"
-        going_on = f"({name} to throw{' again' if table.mid_turn else ''}|Nobody can win any more.*)"
-        prompt = {"win": f"{name} wins.*", "deadlock": "Deadlock.*", None: going_on}[table.outcome]
+        going_on = f"({name} to throw{' again' if table.mid_turn else ''}|Endless play.*)"
+        prompt = {"win": f"{name} wins.*", "deadlock": "A jam.*", None: going_on}[table.outcome]
         assert re.fullmatch(prompt, look["prompt"]), (number, table, look)
         tables.append(table)
     return tables
@@ -166,17 +161,16 @@ def test_games_on_boards_that_mix_all_keys_match_the_referee_and_so_do_their_odd
                 truth = odds_by_referee(rules, players, tables[midway])
                 assert seen[midway]["odds"] == pytest.approx(truth, abs=SIXTEEN_BITS), (seed, tables[midway])
                 page.select_option("#pace", label="brisk")
-            page.evaluate(
-                f"new Promise(done => {{ onhashchange = () => done(); location.hash = 'seed={100 + game}' }})"
-            )
+            page.evaluate(f"location.hash = 'seed={100 + game}'; restart.click(); end.click(); begin.click()")
+            expect(page.locator("#throw")).to_be_visible()
 
 
 def test_real_dice_are_played_and_explained_and_the_odds_follow(page, open_game):
     open_game("laurie")
     enter(page, 4, 2)
     expect(page.locator("#story")).to_have_text(
-        "Player 1 throws 4 + 2 = 6 from the start. Lands on 6, Bridge: pay 1; go to 12. Comes to rest on 12. "
-        "Player 1 pays 1."
+        "Player 1 throws 4 + 2 = 6 from the start. Player 1 lands on 6 (Bridge) and goes on to 12. "
+        "Player 1 pays 1 counter into the pot."
     )
     enter(page, 5, 5)
     result = gm.analyze("laurie", start="12,10")
@@ -199,7 +193,8 @@ def test_a_deadlock_ends_the_game_and_leaves_the_pot(page, open_game):
     assert page.locator("#deadlock .odds").inner_text() == "50.0%"
     enter(page, 1)
     look = page.evaluate(LOOK)
-    assert look["prompt"].startswith("Deadlock")
+    assert look["prompt"] == "A jam: nobody wins"
+    expect(page.locator("#story")).to_contain_text("Nobody wins, and nobody takes the pot of 5/3 counters.")
     assert (look["purses"], look["pot"], look["odds"]) == (["−5/6", "−5/6"], "5/3", [0, 0, 1, 0])
     expect(page.locator("#throw")).to_be_disabled()
 
@@ -208,14 +203,15 @@ def test_a_game_that_cannot_end_says_so(page, open_game):
     open_game({"goal": 4, "dice": [[2, 3]], "overshoot": "stay"}, 1)
     assert page.locator("#endless .odds").inner_text() == "50.0%"
     enter(page, 3)
-    expect(page.locator("#prompt")).to_contain_text("for ever")
+    expect(page.locator("#story")).to_contain_text("for ever")
 
 
 def test_autoplay_animates_the_same_game_to_its_end(page, open_game):
     rules = {"goal": 6, "dice": [[2, 3]], "overshoot": "win", "squares": {"2": {"goto": 4}}}
     open_game(rules)
     last = page.evaluate(PLAY, 100)[-1]
-    page.reload()
+    page.click("#restart")
+    begin(page)
     page.select_option("#pace", label="brisk")
     expect(page.locator("#autoplay")).to_be_enabled()
     assert page.evaluate("() => (autoplay.click(), document.getAnimations().length)") > 0
@@ -232,9 +228,7 @@ def test_odds_too_large_to_embed_are_estimated_within_the_margin_stated(page, op
     rules = {"goal": 8, "dice": [{"1": 7, "2": 2, "4": 1}], "overshoot": "win", "squares": {"1": {"draw": draw}}}
     monkeypatch.setattr(packing, "MOST_POSITIONS", 10)
     open_game(rules, 3)
-    (points,) = re.findall(
-        r"too much for one page\. These are estimates .* within (\d) points", page.inner_text("#basis")
-    )
+    (points,) = re.findall(r"are estimated from .* within (\d) points", page.inner_text("#certainty"))
     assert page.evaluate(LOOK)["odds"] == pytest.approx(chances(gm.analyze(rules, 3)), abs=int(points) / 100)
     assert all(text.startswith("≈") for text in page.locator("#seats tbody .odds").all_inner_texts())
 
@@ -280,9 +274,12 @@ def test_odds_that_would_pass_the_limit_of_the_file_are_left_out(monkeypatch):
         return json.loads(re.search('id="odds">(.*?)</script>', text)[1])
 
     whole = building.game_page(gm.load(WELL), 3)
-    assert embedded(whole)
+    assert list(embedded(whole)) == ["3", "1", "2", "4"]
+    monkeypatch.setattr(sizes, "_CHEAP_STEPS", 0)
+    whole = building.game_page(gm.load(WELL), 3)
+    assert list(embedded(whole)["3"]) == ["solved"]
     monkeypatch.setattr(building, "MOST_BYTES", len(whole.encode()))
-    assert embedded(building.game_page(gm.load(WELL), 3)) is None
+    assert "solved" not in embedded(building.game_page(gm.load(WELL), 3)).get("3", {})
     monkeypatch.setattr(building, "MOST_BYTES", math.isqrt(len(whole)))
     with pytest.raises(gm.TooLargeError, match="shorter board"):
         building.game_page(gm.load(WELL), 3)
@@ -291,4 +288,4 @@ def test_odds_that_would_pass_the_limit_of_the_file_are_left_out(monkeypatch):
 def test_a_board_that_is_all_but_endless_is_not_solved_for_hours():
     """Ten large dice nearly always count back to the start, and a win takes some 1e20 throws."""
     text = building.game_page(gm.load({"goal": 50, "dice": [1000] * 10}), 2)
-    assert 'id="odds">null<' in text
+    assert '"solved":' not in text

@@ -1,10 +1,10 @@
 // Each player's chance to win, throw by throw.
 "use strict";
 
-const CHART = { left: 36, right: 384, top: 9, bottom: 118, badge: 6, mostBadges: 9, fewestThrows: 10, mostPoints: 600 };
+const CHART = { left: 36, right: 284, top: 9, bottom: 118, badge: 6, mostBadges: 9, fewestThrows: 10, mostPoints: 600 };
 
-/** `history` has the odds at the opening and after each throw, or null where there are none. */
-function drawChart(chart, history) {
+/** `history` has the odds at the opening and after each throw, or null where there are none. `marks` are by seat. */
+function drawChart(chart, history, marks) {
   const { left, right, top, bottom, badge, mostBadges, fewestThrows, mostPoints } = CHART;
   const throws = history.length - 1;
   const span = Math.max(throws, fewestThrows);
@@ -40,6 +40,6 @@ function drawChart(chart, history) {
   seats.forEach((seat, at) => {
     const [across, height] = [x(last) + badge + 2, Math.min(heights[at], bottom - 2 * badge * (seats.length - 1 - at))];
     addShape(chart, "circle", { cx: across, cy: height, r: badge, fill: seatColour(seat) });
-    addShape(chart, "text", { class: "seat", x: across, y: height }, seat + 1);
+    addShape(chart, "text", { class: "seat", x: across, y: height }, marks[seat]);
   });
 }

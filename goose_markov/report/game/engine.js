@@ -26,12 +26,18 @@ class Random {
  * After a win, `seat` is the winner.
  */
 class Engine {
-  constructor(tables) {
+  constructor(tables, players) {
     this.tables = tables;
+    this.players = players;
+  }
+
+  get hasStakes() {
+    const { entries, ante } = this.tables.ledger;
+    return Boolean(entries.length || BigInt(ante));
   }
 
   opening() {
-    return { places: this.tables.start, seat: 0, ending: null };
+    return { places: Array(this.players).fill(this.tables.start), seat: 0, ending: null };
   }
 
   /** NONE for a player who is out. */
@@ -78,7 +84,8 @@ class Engine {
 
   /** Make a move. Gives the next position, and whom the mover met, which is judged on the position before. */
   play({ places, seat }, move) {
-    const { moves, meetings, players } = this.tables;
+    const { moves, meetings } = this.tables;
+    const players = places.length;
     const { square, memory, free } = this.tables.places;
     const origin = square[places[seat]];
     const rest = moves.rest[move];
@@ -152,11 +159,12 @@ class Game {
     return this.states.at(-1);
   }
 
-  /** Play the faces of real dice, or without any, roll. */
+  /** Play the faces of real dice, or without any, roll. It rolls in any case, so that the faces and the seed replay a game. */
   throwDice(givenFaces) {
     const { engine, now } = this;
     const random = new Random(now.random);
-    const faces = givenFaces ?? engine.roll(now.position, random);
+    const rolled = engine.roll(now.position, random);
+    const faces = givenFaces ?? rolled;
     const move = engine.moveOf(now.position, faces, random);
     const state = { position: now.position, purses: [...now.purses], pot: now.pot, random: random.state, steps: [] };
     this.#step(state, move, faces);
@@ -187,6 +195,6 @@ class Game {
     }
     const fired = eventsOfOutcome[moves.outcome[move]].map((event) => events[event]);
     state.position = played.position;
-    state.steps.push({ ...played, before, faces, fired, payments, rest: moves.rest[move] });
+    state.steps.push({ ...played, before, move, faces, fired, payments, rest: moves.rest[move] });
   }
 }

@@ -3,6 +3,11 @@
 // Infinity odds that rest on fitted values alone.
 "use strict";
 
+/** The best that can be made of one table's odds, as sizes.py gives them. */
+async function oracleOf(engine, { solved, guide } = {}) {
+  return solved ? SolvedOdds.unpack(engine, solved) : new EstimatedOdds(engine, guide && new Guide(engine, guide));
+}
+
 class SolvedOdds {
   static async unpack(engine, { packed, positions, certain }) {
     const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
@@ -27,7 +32,8 @@ class SolvedOdds {
 }
 
 class EstimatedOdds {
-  static GAMES = 2000;
+  /** Plain games tell less than guided ones, and take less time. */
+  static GAMES = { guided: 2000, plain: 5000 };
   static FEWEST_GAMES = 50;
   /** A game that is not over after so many steps counts as having no end. */
   static LONGEST_GAME = 20000;
@@ -37,7 +43,7 @@ class EstimatedOdds {
   /** With a guide, each game counts less its luck. Games too long to play out then end in the guide's own odds. */
   constructor(engine, guide) {
     const { FEWEST_GAMES, LONGEST_GAME, MOST_WORK } = EstimatedOdds;
-    const affordable = MOST_WORK / (FEWEST_GAMES * engine.tables.players);
+    const affordable = MOST_WORK / (FEWEST_GAMES * engine.players);
     const breaksOff = Boolean(guide) && guide.steps > Math.min(affordable, LONGEST_GAME) / 2;
     Object.assign(this, { engine, guide, breaksOff, mostSteps: breaksOff ? affordable : LONGEST_GAME });
   }
@@ -45,10 +51,11 @@ class EstimatedOdds {
   /** Null if too few games could be played. */
   from(start) {
     const { GAMES, FEWEST_GAMES, MOST_WORK } = EstimatedOdds;
+    const wanted = this.guide ? GAMES.guided : GAMES.plain;
     const players = start.places.length;
     const random = new Random(start.places.reduce((hash, place) => Math.imul(hash, 8191) + place, start.seat));
     const played = [];
-    for (let work = 0; played.length < GAMES && work < MOST_WORK; work += (played.at(-1).steps + 1) * players) {
+    for (let work = 0; played.length < wanted && work < MOST_WORK; work += (played.at(-1).steps + 1) * players) {
       played.push(this.#playOn(start, random));
     }
     const games = played.length;

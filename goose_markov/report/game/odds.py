@@ -32,12 +32,15 @@ _LONGEST_GAME = 1e10
 _SOLVED_TO = Fraction(1, 10**6)
 
 
+def steps_to_solve(board: Board) -> int:
+    """About how many steps the chain of every position has."""
+    return int(board.players * len(board.places) ** (board.players - 1) * len(board.moves.place))
+
+
 def packed_odds(board: Board, monitor: Monitor) -> dict[str, Any] | None:
     """None if the table is too large, or too hard to solve."""
     positions = len(board.places) ** board.players
-    if positions > MOST_POSITIONS or board.players * positions * len(board.moves.place) > MOST_STEPS * len(
-        board.places
-    ):
+    if positions > MOST_POSITIONS or steps_to_solve(board) > MOST_STEPS:
         return None
     try:
         if _lasts_for_ages(board, monitor):

@@ -1,210 +1,263 @@
-// Joins the game to the page: the buttons, the table of players, and the story of each move.
+// Joins the game to the page: setting up, the buttons, and keeping each change.
 "use strict";
-
-const element = (id) => document.getElementById(id);
-
-function addElement(parent, tag, className = "", text = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
-}
-
-/** Keeps the chance behind the rounded figure, for whoever wants more digits. */
-function showChance(cell, chance, margin) {
-  cell.textContent = chance === undefined ? "?" : percent(chance, margin);
-  cell.dataset.chance = chance ?? "";
-  cell.style.setProperty("--chance", chance ?? 0);
-}
 
 class Page {
   /** In milliseconds, at the easiest pace and at least: the time to read a move before autoplay makes the next. */
-  static READING_TIME = 900;
+  static READING_TIME = 1500;
   static LEAST_READING_TIME = 30;
 
-  constructor(engine, oracle) {
-    this.engine = engine;
-    this.oracle = oracle;
-    this.words = new Words(engine);
-    this.pieces = new Pieces(element("board").firstElementChild, engine);
-    this.isAutoplaying = false;
-    /** Counts what the players do, so that an animation or a timer can tell that it has been overtaken. */
-    this.actions = 0;
-    this.#addSeats();
-    this.#listen();
-    const { entries, ante } = engine.tables.ledger;
-    element("seats").classList.toggle("no-stakes", !entries.length && !BigInt(ante));
-    if (!(oracle instanceof SolvedOdds)) element("odds-heading").textContent = "Chance, estimated";
+  /** Null between games. */
+  #game = null;
+  #names = [];
+  #oracle;
+  #standing;
+  #isAutoplaying = false;
+  #isMoving = false;
+  /** Counts what the players do, so that an animation or a timer can tell that it has been overtaken. */
+  #actions = 0;
+
+  /** `offer` says which board this is and how many may play. `odds` are by the number of players. */
+  constructor(tables, offer, odds) {
+    Object.assign(this, { tables, offer, odds });
+    this.pieces = new Pieces(element("board").firstElementChild);
+    this.lens = new Lens(this.pieces.spots.unit);
+    this.entry = new DiceEntry(tables);
+    this.setup = new Setup(offer.isSolitaire, (names) => this.#begin(names));
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) element("pace").value = "0";
+    this.#listen();
+    this.home = homeOf(offer, this);
   }
 
-  begin(seed = crypto.getRandomValues(new Uint32Array(1))[0]) {
-    this.game = new Game(this.engine, seed);
-    element("log").replaceChildren();
-    element("seed").textContent = `Add #seed=${seed} to this page's address to have the same dice again.`;
-    this.#stop();
+  /** Show a stored game, or the set-up if there is none. One that cannot go on stays stored until another is begun. */
+  takeUp(record, news = "") {
+    let [names, game] = [[], null];
+    try {
+      if (record) ({ names, game } = readRecord(record, this.offer.rules, this.tables));
+    } catch (error) {
+      news = `${error.message} Starting a new game replaces it.`;
+    }
+    if (names.length) {
+      element("real-dice").checked = record.realDice;
+      element("pace").value = record.pace;
+    }
+    element("news").textContent = news;
+    this.#seat(names, game);
+  }
+
+  warn(text) {
+    if (element("warning").textContent !== text) element("warning").textContent = text; // read out only once
+  }
+
+  async improveOdds(players, odds) {
+    this.odds[players] = odds;
+    const game = this.#game;
+    if (game?.engine.players !== players) return;
+    const oracle = await oracleOf(game.engine, odds);
+    if (game !== this.#game) return;
+    this.#oracle = oracle;
+    delete game.now.odds;
+    if (!this.#isMoving) this.#showOutcome();
+  }
+
+  undo() {
+    if (document.body.dataset.stage !== "play" || this.#game.states.length === 1) return;
+    this.#game.undo();
+    this.#showControls();
+    this.pause();
+    this.#keep();
+  }
+
+  /** Stop autoplay and any motion. */
+  pause() {
+    this.#isAutoplaying = false;
+    this.#actions++;
+    if (this.#game && this.#oracle) this.#showOutcome();
   }
 
   #listen() {
     element("controls").addEventListener("submit", (event) => event.preventDefault());
-    element("throw").addEventListener("click", () => {
-      const entered = Array.from(element("entry").children, (die) => Number(die.value));
-      this.isAutoplaying = false;
-      this.#throwDice(element("real-dice").checked ? entered : null);
-    });
-    element("undo").addEventListener("click", () => {
-      this.game.undo();
-      this.#stop();
-    });
+    element("throw").addEventListener("click", (event) => this.#onThrow(event));
+    element("undo").addEventListener("click", () => this.undo());
     element("autoplay").addEventListener("click", () => {
-      if (this.isAutoplaying) return this.#stop();
-      this.isAutoplaying = true;
+      if (this.#isAutoplaying) return this.pause();
+      this.#isAutoplaying = true;
       this.#throwDice(null);
     });
-    element("restart").addEventListener("click", () => this.begin());
-    element("real-dice").addEventListener("change", () => this.#stop());
-    addEventListener("hashchange", () => this.begin(seedInAddress()));
+    onSingleClick(element("restart"), () => this.#askToEnd());
+    onSingleClick(element("end"), () => this.#end());
+    onSingleClick(element("go-on"), () => this.#setStage("play", "throw"));
+    element("pace").addEventListener("change", () => this.#keep());
+    element("real-dice").addEventListener("change", () => {
+      this.#showControls();
+      this.pause();
+      this.#keep();
+    });
+    addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  #stop() {
-    this.isAutoplaying = false;
-    this.actions++;
-    this.#show();
+  #onKey(event) {
+    const { stage } = document.body.dataset;
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey && !event.shiftKey;
+    if (event.key === "Enter" && event.repeat) event.preventDefault(); // a key that is held down is one press
+    if (stage === "asking" && event.key === "Escape") this.#setStage("play", "restart");
+    if (stage !== "play") return;
+    if (isCommand && event.key.toLowerCase() === "z") {
+      event.preventDefault();
+      this.undo();
+    } else if (!isCommand && /^\d$/.test(event.key) && !element("entry").hidden) this.entry.type(event.key);
   }
 
-  async #throwDice(faces) {
-    const action = ++this.actions;
-    const pace = Number(element("pace").value);
-    // A click on a move that is still under way only hurries it, since the next player has not been called yet.
-    if (this.shown === this.game.now) {
-      this.game.throwDice(faces);
-      if (pace) {
-        const [step] = this.game.now.steps;
-        drawDice(element("dice"), step.faces);
-        element("prompt").textContent = this.words.step(step).headline;
-        element("autoplay").setAttribute("aria-pressed", this.isAutoplaying);
-        await this.pieces.move(step, pace);
-        if (action !== this.actions) return;
-      }
+  async #begin(names) {
+    element("real-dice").checked = element("setup-real-dice").checked;
+    const seated = this.#seat(names, new Game(new Engine(this.tables, names.length), chosenSeed()));
+    this.#keep();
+    await seated;
+    element("throw").focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+
+  #askToEnd() {
+    this.pause();
+    const throws = this.#game.states.length - 1;
+    if (!throws || this.#ending) return this.#end();
+    element("question").textContent = `End this game after ${plural(throws, "throw")}? It cannot be taken up again.`;
+    this.#setStage("asking", "go-on");
+  }
+
+  #end() {
+    this.#seat(this.#names, null);
+    this.#keep();
+    element("players").focus();
+  }
+
+  async #seat(names, game) {
+    this.#oracle = null;
+    this.pause();
+    [this.#names, this.#game] = [names, game];
+    if (!game) {
+      this.pieces.seat(null, []);
+      this.setup.offer(names.length || this.offer.players, names);
+      element("setup-real-dice").checked = element("real-dice").checked;
+      return this.#setStage("setup");
     }
-    this.#show();
-    if (this.isAutoplaying) {
-      const next = () => action === this.actions && this.#throwDice(null);
+    const odds = this.odds[names.length];
+    const oracle = await oracleOf(game.engine, odds);
+    if (game !== this.#game) return;
+    this.#oracle = oracle;
+    if (!odds) this.home.askForOdds(names.length);
+    this.#standing = new Standing(new Words(game.engine, names));
+    this.pieces.seat(game.engine, this.#standing.marks);
+    this.#setStage("play");
+    this.#showControls();
+    this.#showOutcome();
+  }
+
+  #setStage(stage, focused) {
+    document.body.dataset.stage = stage;
+    if (focused) element(focused).focus();
+  }
+
+  #keep() {
+    element("news").textContent = "";
+    const settings = { realDice: element("real-dice").checked, pace: element("pace").value };
+    this.home.keep(recordOf(this.offer.rules, this.#names, settings, this.#game));
+  }
+
+  #onThrow({ detail: clicks }) {
+    if (!element("real-dice").checked) {
+      if (clicks === 2 && this.#isMoving) return this.pause(); // a double click throws once, and hurries the move
+      this.#isAutoplaying = false;
+      return this.#throwDice(null);
+    }
+    const { faces } = this.entry;
+    if (!faces.includes(null)) this.#throwDice(faces);
+    else if (clicks < 2) element("news").textContent = `First choose what ${faces.length > 1 ? "each" : "the"} die shows.`;
+  }
+
+  /** The throw is made and kept at once. The pieces, the story and the odds catch up, and the next throw need not wait. */
+  async #throwDice(faces) {
+    const [game, action, pace] = [this.#game, ++this.#actions, Number(element("pace").value)];
+    if (!this.#oracle) return; // another window's game is just being taken up
+    if (this.#isMoving) this.#showOutcome();
+    game.throwDice(faces);
+    this.#reckon();
+    this.#keep();
+    if (game !== this.#game) return;
+    this.#showControls();
+    if (pace) {
+      const [step] = game.now.steps;
+      this.#isMoving = true;
+      this.#showTurn(`${this.#names[step.before.seat]} moves…`, step.before.seat);
+      const moved = this.pieces.move(step, pace);
+      this.lens.follow(this.pieces.pieces[step.before.seat]);
+      await moved;
+      if (action !== this.#actions) return;
+    }
+    this.#showOutcome();
+    if (this.#isAutoplaying) {
+      const next = () => action === this.#actions && this.#throwDice(null);
       setTimeout(next, Math.max(Page.READING_TIME * pace, Page.LEAST_READING_TIME));
     }
   }
 
-  #show() {
-    const { states, now } = this.game;
-    this.shown = now;
-    if (now.odds === undefined) {
-      now.odds = now.position.ending ? finalOdds(now.position) : this.oracle.from(now.position);
-    }
-    const isEndless = now.odds?.endless === 1 && !now.odds.margin;
-    const isOver = Boolean(now.position.ending) || isEndless;
-    if (isOver) this.isAutoplaying = false;
+  /** Null, "win", "deadlock", or "endless" once that is proven. */
+  get #ending() {
+    const { position, odds } = this.#game.now;
+    return position.ending ?? (odds?.endless === 1 && !odds.margin ? "endless" : null);
+  }
 
+  /** Give the latest state its odds, and every state if they can be looked up. */
+  #reckon() {
+    const { states, now } = this.#game;
+    const oddsAt = ({ position }) => (position.ending ? finalOdds(position) : this.#oracle.from(position));
+    if (this.#oracle instanceof SolvedOdds) {
+      for (const state of states) if (state.odds?.margin !== 0) state.odds = oddsAt(state);
+    } else if (now.odds === undefined || now.odds?.isRecalled) now.odds = oddsAt(now);
+  }
+
+  #showOutcome() {
+    const { now } = this.#game;
+    this.#reckon();
+    const ending = this.#ending;
+    this.#isMoving = false;
+    if (ending) this.#isAutoplaying = false;
     this.pieces.place(now.position);
-    drawDice(element("dice"), now.steps[0]?.faces ?? []);
-    element("prompt").textContent = this.words.prompt(now, isEndless);
-    element("play").style.setProperty("--seat", seatColour(now.position.seat));
-    element("play").dataset.ending = now.position.ending ?? (isEndless ? "endless" : "");
-    this.#showControls(isOver);
-    this.#showSeats();
-    this.#showStory();
-    drawChart(element("chart"), states.map((state) => state.odds));
-    element("basis").textContent = this.words.basis(now.odds, this.oracle instanceof SolvedOdds);
+    this.lens.follow(this.pieces.pieces[(now.steps[0]?.before ?? now.position).seat]);
+    this.#showTurn(this.#standing.words.prompt(now, ending), now.position.seat, ending);
+    this.#standing.show(this.#game, ending);
   }
 
-  #showControls(isOver) {
-    const isReal = element("real-dice").checked;
+  #showTurn(prompt, seat, ending) {
+    element("prompt").textContent = prompt;
+    element("play").style.setProperty("--seat", seatColour(seat));
+    element("play").dataset.ending = ending ?? "";
+    element("dice").replaceChildren();
+    for (const face of this.#game.now.steps[0]?.faces ?? []) addDie(element("dice"), face);
+    element("autoplay").setAttribute("aria-pressed", this.#isAutoplaying);
+    // At the end the focus goes where a further Enter does nothing.
     const focused = document.activeElement;
-    element("throw").textContent = isReal ? "Move" : "Throw";
+    const isOver = Boolean(this.#ending);
     element("throw").disabled = isOver;
-    element("autoplay").disabled = isOver || isReal;
-    element("autoplay").setAttribute("aria-pressed", this.isAutoplaying);
-    element("undo").disabled = this.game.states.length === 1;
-    element("restart").disabled = false;
-    if (focused?.disabled) element(isOver ? "undo" : "throw").focus({ preventScroll: true });
-
-    const entry = element("entry");
-    entry.hidden = !isReal || isOver;
-    const diceSet = isOver ? this.diceSet : this.engine.diceSet(this.game.now.position);
-    if (diceSet === this.diceSet) return;
-    this.diceSet = diceSet;
-    entry.replaceChildren();
-    diceSet.dice.forEach(({ faces }, at) => {
-      const choice = addElement(entry, "select");
-      choice.setAttribute("aria-label", `Die ${at + 1}`);
-      choice.append(...faces.map((face) => new Option(face)));
-    });
+    element("autoplay").disabled = isOver || element("real-dice").checked;
+    element("undo").disabled = this.#game.states.length === 1;
+    if (focused?.disabled) element("prompt").focus({ preventScroll: true });
   }
 
-  #addSeats() {
-    this.engine.tables.start.forEach((_, seat) => {
-      const row = addElement(element("seats").tBodies[0], "tr");
-      row.style.setProperty("--seat", seatColour(seat));
-      const heading = Object.assign(addElement(row, "th"), { scope: "row" });
-      addElement(heading, "span", "badge", seat + 1).setAttribute("aria-hidden", "true");
-      addElement(heading, "span", "name", playerName(seat));
-      addElement(heading, "span", "standing");
-      addElement(row, "td", "money");
-      addElement(row, "td", "odds");
-    });
-  }
-
-  #showSeats() {
-    const { position, purses, pot, odds } = this.game.now;
-    Array.from(element("seats").tBodies[0].rows).forEach((row, seat) => {
-      row.querySelector(".standing").textContent = this.words.standing(position, seat);
-      row.querySelector(".money").textContent = this.words.amount(purses[seat], "+");
-      showChance(row.querySelector(".odds"), odds?.win[seat], odds?.margin);
-    });
-    for (const ending of ["deadlock", "endless"]) {
-      element(ending).hidden = !this.game.states.some((state) => state.odds?.[ending]);
-      showChance(element(ending).querySelector(".odds"), odds?.[ending], odds?.margin);
-    }
-    element("pot").textContent = this.words.amount(pot);
-  }
-
-  /** The log has an item for each throw, the latest first. */
-  #showStory() {
-    const { states, now } = this.game;
-    const log = element("log");
-    while (log.children.length >= states.length) log.firstChild.remove();
-    for (const state of states.slice(log.children.length + 1)) {
-      const item = document.createElement("li");
-      item.dataset.faces = state.steps[0].faces.join(" ");
-      item.dataset.rules = state.steps[0].fired.map((event) => event.key).join(" ");
-      this.#tell(item, state.steps);
-      log.prepend(item);
-    }
-    element("story").replaceChildren();
-    this.#tell(element("story"), now.steps);
-    if (!now.steps.length) {
-      addElement(element("story"), "p", "note", "Throw on screen, or tick the box and enter what your own dice show.");
-    }
-  }
-
-  #tell(holder, steps) {
-    for (const step of steps) {
-      const { headline, details } = this.words.step(step);
-      const paragraph = addElement(holder, "p");
-      paragraph.style.setProperty("--seat", seatColour(step.before.seat));
-      addElement(paragraph, "b", "", headline);
-      paragraph.append(` ${details.join(" ")}`);
-    }
+  /** Make ready for the next throw. */
+  #showControls() {
+    const { engine, now } = this.#game;
+    const isReal = element("real-dice").checked;
+    if (element("entry").contains(document.activeElement)) element("prompt").focus({ preventScroll: true });
+    element("throw").textContent = isReal ? "Move" : "Throw";
+    element("entry").hidden = !isReal;
+    this.entry.ask(now.position.ending ? [] : engine.diceSet(now.position).dice);
   }
 }
 
-function seedInAddress() {
+/** The one in the page's address, as in #seed=7, or else a random one. */
+function chosenSeed() {
   const found = /^#seed=(\d{1,10})$/.exec(location.hash);
-  return found ? Number(found[1]) >>> 0 : undefined;
+  return found ? Number(found[1]) >>> 0 : crypto.getRandomValues(new Uint32Array(1))[0];
 }
 
-(async () => {
-  const engine = new Engine(JSON.parse(element("tables").textContent));
-  const packed = JSON.parse(element("odds").textContent);
-  const fitted = JSON.parse(element("guide").textContent);
-  const oracle = packed
-    ? await SolvedOdds.unpack(engine, packed)
-    : new EstimatedOdds(engine, fitted && new Guide(engine, fitted));
-  new Page(engine, oracle).begin(seedInAddress());
-})();
+new Page(...["tables", "offer", "odds"].map((id) => JSON.parse(element(id).textContent)));

@@ -12,42 +12,54 @@ from goose_markov.errors import TooLargeError
 from goose_markov.report.board.lettering import clean
 from goose_markov.report.board.picture import board_svg
 from goose_markov.report.board.wording import RuleText, wording_of
-from goose_markov.report.game.guide import packed_guide
-from goose_markov.report.game.odds import packed_odds
+from goose_markov.report.game.sizes import Odds, best_odds, cheap_odds, shared_board
 from goose_markov.report.game.tables import tables
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.play.building import build_board
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.position import check_players
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.support.explanation import headed
 
 MOST_BYTES = 3_000_000
 _MOST_WALKS = 500_000
 """The moves alone of a board with more would not fit."""
-_SCRIPTS = ("engine.js", "guide.js", "odds.js", "words.js", "pieces.js", "chart.js", "page.js")
+_SCRIPTS = (
+    *("engine.js", "guide.js", "odds.js", "record.js", "words.js", "story.js"),
+    *("dom.js", "spots.js", "pieces.js", "lens.js", "chart.js", "standing.js", "entry.js", "setup.js"),
+    *("homes.js", "page.js"),
+)
 
 
 def game_page(rules: Ruleset, players: int, monitor: Monitor = SILENT) -> str:
-    """With the solved odds of every position if they fit. If not, the page estimates them as it goes, and says so."""
+    """`players` is the number that is offered first, and its odds have the first claim on the room in the page.
+
+    For a number whose solved odds are not in it, the page estimates them as it goes, and says so.
+    """
     players = check_players(players)
-    too_large = TooLargeError(
-        f"{rules.name} cannot be made into a game: its tables are past the limit of {MOST_BYTES // 10**6} MB for the "
+    statement = (
+        f"this board is too large to be made into a game: it is past the limit of {MOST_BYTES // 10**6} MB for the "
         "page. Use a shorter board or smaller dice."
     )
+    too_large = TooLargeError(headed(statement, rules.name))
     if lower(rules).walks > _MOST_WALKS:
         raise too_large
-    board = build_board(rules, players)
-    parts = _parts(rules) | {"tables": _json(tables(board))}
+    board = shared_board(rules, players)
+    offer = {"rules": rules.hash, "title": rules.title, "players": players, "isSolitaire": board.players == 1}
+    parts = _parts(rules) | {"tables": _json(tables(board)), "offer": _json(offer)}
 
-    def fitting(odds: Any = None, guide: Any = None) -> str | None:
-        page = _read("page.html").format(**parts, odds=_json(odds), guide=_json(guide))
-        return page if len(page.encode()) < MOST_BYTES else None
+    def page_with(odds: dict[int, Odds]) -> str:
+        return _read("page.html").format(**parts, odds=_json(odds))
 
-    if not (plain := fitting()):
+    def fits(odds: dict[int, Odds]) -> bool:
+        return len(page_with(odds).encode()) < MOST_BYTES
+
+    if not fits({}):
         raise too_large
-    if (odds := packed_odds(board, monitor)) and (solved := fitting(odds=odds)):
-        return solved
-    return fitting(guide=packed_guide(board, monitor)) or plain
+    by_size = next(filter(fits, ({players: odds} for odds in best_odds(board, players, monitor))), {})
+    for size, odds in cheap_odds(board, players, monitor):
+        if fits(by_size | {size: odds}):
+            by_size[size] = odds
+    return page_with(by_size)
 
 
 def _parts(rules: Ruleset) -> dict[str, str]:

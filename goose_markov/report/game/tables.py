@@ -10,29 +10,24 @@ from goose_markov.rules.language.dice import DiceSet
 from goose_markov.rules.language.program import Jump, Return, Wrap
 from goose_markov.rules.play.board import NONE, Board
 from goose_markov.rules.play.ledger import NO_ENTRY
-from goose_markov.rules.wording.narration import Narrator, meeting_sentences, names, place_remarks
+from goose_markov.rules.wording.narration import turns_to_miss
+from goose_markov.rules.wording.narrator import Narrator
 from goose_markov.support.arrays import ratios
-from goose_markov.support.text import one_line, shorten
-
-_LONGEST_NAME = 80
 
 
 def tables(board: Board) -> dict[str, Any]:
-    """See `Board` and its parts. What is missing is -1 throughout."""
+    """See `Board` and its parts. What is missing is -1 throughout. A board for two serves any number of players."""
     program, places, moves = board.program, board.places, board.moves
     return {
-        "players": board.players,
-        "startSquare": program.start,
         "goal": program.goal,
-        "names": {square: shorten(one_line(name), _LONGEST_NAME) for square, name in names(board.rules).items()},
-        "start": board.start.tolist(),
+        "start": int(board.start[0]),
         "places": {
             "square": board.square.tolist(),
             "waits": places.waits.astype(int).tolist(),
             "held": places.held.astype(int).tolist(),
             "memory": places.memory.tolist(),
             "free": places.free.tolist(),
-            "remarks": place_remarks(board),
+            "misses": turns_to_miss(board),
             "diceSet": places.dice_set.tolist(),
             "missedTurn": moves.missed_turn.tolist(),
             "moveOfThrow": moves.of_throw.tolist(),
@@ -86,7 +81,6 @@ def _meetings(board: Board) -> dict[str, Any]:
         "inPassing": meetings.in_passing.tolist(),
         "sends": meetings.sends.tolist(),
         "mover": dict(zip(changed.tolist(), lots.tolist(), strict=True)),
-        "words": meeting_sentences(board),
     }
 
 
@@ -100,12 +94,13 @@ def _stories(board: Board) -> dict[str, Any]:
         {
             "key": rule.key,
             "square": square,
-            "words": one_line(narrator.fired(rule, square)),
+            "told": narrator.fired(rule, square),
             "leaps": any(map(rule.has, (Jump, Return, Wrap))),  # and else the piece is counted on, square by square
         }
         for rule, square in number
     ]
-    return {"events": events, "eventsOfOutcome": [[number[each] for each in row] for row in fired]}
+    of_outcome = [[number[each] for each in row] for row in fired]
+    return {"labels": narrator.labels, "events": events, "eventsOfOutcome": of_outcome}
 
 
 def _ledger(board: Board) -> dict[str, Any]:

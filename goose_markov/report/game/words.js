@@ -1,12 +1,35 @@
-// Sentences and figures for the page. What a rule says comes ready-made in the tables.
+// Names, figures and short phrases for the page.
 "use strict";
 
-function playerName(seat) {
-  return `Player ${seat + 1}`;
+const LONGEST_NAME = 24;
+
+/** What was typed, as names that can be shown: none is empty, none is too long, and no two are alike. */
+function playerNames(typed) {
+  const taken = new Set();
+  return typed.map((text, seat) => {
+    // Marks that turn the direction of writing would turn the rest of the sentence too.
+    const line = text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, " ").replace(/\s+/g, " ").trim();
+    const isVisible = /[^\p{Default_Ignorable_Code_Point}\s]/u.test(line);
+    const wanted = isVisible ? [...line].slice(0, LONGEST_NAME).join("").trim() : `Player ${seat + 1}`;
+    let name = wanted;
+    for (let count = 2; taken.has(name.toLowerCase()); count++) name = `${wanted} ${count}`;
+    taken.add(name.toLowerCase());
+    return name;
+  });
+}
+
+/** What each piece is marked with: the players' initials if they all differ, and else the numbers of their seats. */
+function pieceMarks(names) {
+  const initials = names.map((name) => [...name.toUpperCase()][0]);
+  return new Set(initials).size === names.length ? initials : names.map((_, seat) => `${seat + 1}`);
 }
 
 function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function listing(words) {
+  return new Intl.ListFormat("en-GB").format(words);
 }
 
 /** A solved chance is never rounded to nothing or to a certainty. An estimate has whole points only. */
@@ -17,9 +40,23 @@ function percent(chance, margin) {
   return chance > 0.999 ? "> 99.9%" : `${(100 * chance).toFixed(1)}%`;
 }
 
+/** How far the odds can be trusted. */
+function certainty(odds) {
+  if (!odds) return "Games on this board are too long to estimate the chances for so many players.";
+  if (!odds.margin) return "These chances are proven: they take in every way that the game can go on from here.";
+  if (odds.margin === Infinity) return "These chances are roughly estimated, and how far off they may be is not known.";
+  const points = Math.ceil(100 * odds.margin + 0.5); // the half is for rounding the figure shown
+  const cutOff = odds.endless ? ` A game that is not over in ${plural(EstimatedOdds.LONGEST_GAME, "move")} counts as endless play.` : "";
+  return (
+    `These chances are estimated from ${plural(odds.games, "game")} played on from here. ` +
+    `Each is right to within ${plural(points, "point")}, 99 times in 100.${cutOff}`
+  );
+}
+
 class Words {
-  constructor(engine) {
+  constructor(engine, names) {
     this.engine = engine;
+    this.names = names;
   }
 
   /** A whole number or a fraction, as in the rules. */
@@ -33,10 +70,13 @@ class Words {
     return (units < 0n ? "−" : plus) + figure;
   }
 
+  counters(units) {
+    const one = BigInt(this.engine.tables.ledger.scale);
+    return `${this.amount(units)} ${units < one ? "of a counter" : units === one ? "counter" : "counters"}`;
+  }
+
   square(number) {
-    const { names, startSquare } = this.engine.tables;
-    if (names[number]) return `${number}, ${names[number]}`;
-    return number === startSquare ? "the start" : `${number}`;
+    return this.engine.tables.labels[number] ?? `${number}`;
   }
 
   /** Where a player is, and what keeps them there. */
@@ -44,71 +84,16 @@ class Words {
     const square = this.engine.square(places[seat]);
     if (square === NONE) return "out of the game";
     const where = `on ${this.square(square)}`;
-    const remark = this.engine.tables.places.remarks[places[seat]];
+    const misses = this.engine.tables.places.misses[places[seat]];
     if (ending === "win") return where;
-    if (remark) return `${where}; ${remark}`;
+    if (misses) return `${where}; misses ${plural(misses, "turn")}`;
     return this.engine.isHeld(places, seat) ? `${where}; held` : where;
   }
 
-  /** One throw or missed turn: a headline, and a sentence for each thing that happened. */
-  step(step) {
-    const { places, seat } = step.before;
-    const origin = this.engine.square(places[seat]);
-    if (!step.faces) {
-      const waits = `${this.engine.isHeld(places, seat) ? "is held" : "misses a turn"} on ${this.square(origin)}`;
-      return { headline: `${playerName(seat)} ${origin === NONE ? "is out" : waits}.`, details: [] };
-    }
-    const sum = step.faces.reduce((total, face) => total + face);
-    const thrown = step.faces.length > 1 ? `${step.faces.join(" + ")} = ${sum}` : sum;
-    return {
-      headline: `${playerName(seat)} throws ${thrown} from ${this.square(origin)}.`,
-      details: [...step.fired.map((event) => event.words), ...this.#afterwards(step), ...this.#payments(step)],
-    };
-  }
-
-  *#afterwards({ before, position, fired, met, again }) {
-    for (const { other, meeting } of met) {
-      yield this.engine.tables.meetings.words[meeting].replace("{other}", playerName(other));
-    }
-    const square = this.engine.square(position.places[before.seat]);
-    if (square !== NONE && square !== fired.at(-1).square) yield `Comes to rest on ${this.square(square)}.`;
-    if (again) yield "Throws again.";
-  }
-
-  *#payments({ payments }) {
-    const totals = new Map();
-    for (const { seat, pays, amount } of payments) {
-      const who = `${playerName(seat)} ${pays ? "pays" : "receives"}`;
-      totals.set(who, (totals.get(who) ?? 0n) + amount);
-    }
-    if (totals.size) yield `${Array.from(totals, ([who, total]) => `${who} ${this.amount(total)}`).join(", ")}.`;
-  }
-
   /** What is to happen next, or how the game ended. */
-  prompt({ position, prize, steps }, isEndless) {
-    const name = playerName(position.seat);
-    if (position.ending === "deadlock") return "Deadlock: no player can move, and nobody wins.";
-    if (position.ending === "win") {
-      if (prize < 0n) return `${name} wins, and takes over the pot's debt of ${this.amount(-prize)}.`;
-      return prize ? `${name} wins, and takes the pot of ${this.amount(prize)}.` : `${name} wins.`;
-    }
-    if (isEndless) return "Nobody can win any more: this game would go on for ever.";
-    return steps.at(-1)?.again ? `${name} to throw again` : `${name} to throw`;
-  }
-
-  basis(odds, isSolved) {
-    if (isSolved) return "The chances are calculated for this very position, from every way that the game can go on.";
-    const reason = "The chances of every position at this table are too much for one page";
-    if (!odds) return `${reason}, and its games are too long to estimate them.`;
-    if (!odds.margin) return `${reason}, so those in the chart are estimates.`;
-    if (odds.margin === Infinity) {
-      return `${reason}. These are rough estimates, from values fitted to simulated games, and their error is not known.`;
-    }
-    const points = Math.ceil(100 * odds.margin + 0.5); // the half is for rounding the figure shown
-    const cutOff = odds.endless ? ` “No end” is a game not over in ${plural(EstimatedOdds.LONGEST_GAME, "move")}.` : "";
-    return (
-      `${reason}. These are estimates from ${plural(odds.games, "game")} played on from here, ` +
-      `each within ${plural(points, "point")} 99 times in 100.${cutOff}`
-    );
+  prompt({ position, steps }, ending) {
+    const name = this.names[position.seat];
+    const ended = { win: `${name} wins!`, deadlock: "A jam: nobody wins", endless: "Endless play: nobody wins" }[ending];
+    return ended ?? `${name} to throw${steps.at(-1)?.again ? " again" : ""}`;
   }
 }

@@ -1,8 +1,12 @@
-// Playing the open board.
+// The Play tab.
 
 import { byId } from "./dom.js";
-import { startStudy } from "./study.js";
+import { GameHost } from "./play-host.js";
+import { work } from "./work.js";
 
 export function startPlay() {
-  startStudy(byId("play"), "game", { doing: "Setting up…" });
+  const host = new GameHost(byId("play"), { showsTitle: false });
+  byId("activities").addEventListener("shown", () => host.update());
+  window.addEventListener("hashchange", () => host.update());
+  work.on("settled", () => (byId("own-window").href = `play-window.html#${work.draft.id}`));
 }

@@ -1,0 +1,58 @@
+// Entering what real dice show. The entry is emptied by each move, so a second tap on Move has no throw to play.
+"use strict";
+
+class DiceEntry {
+  /** A die with more faces is chosen from a list. */
+  static MOST_BUTTONS = 6;
+
+  #holder = element("entry");
+  #dice = [];
+
+  constructor({ diceSets }) {
+    // Room for the most dice of any square, so that the buttons below stay where they are.
+    const rows = ({ dice }) => (dice.every(hasButtons) ? dice.length : Math.ceil(dice.length / 3));
+    this.#holder.style.setProperty("--rows", Math.max(...diceSets.map(rows)));
+  }
+
+  /** Ask afresh what these dice show. */
+  ask(dice) {
+    this.#dice = dice;
+    this.#holder.replaceChildren();
+    dice.forEach((die, at) => (dice.every(hasButtons) ? this.#addButtons(die, at) : this.#addList(die, at)));
+  }
+
+  /** By die, with null for one that is not entered yet. */
+  get faces() {
+    const entered = new FormData(element("controls"));
+    return this.#dice.map((_, at) => (entered.get(`die-${at}`) ? Number(entered.get(`die-${at}`)) : null));
+  }
+
+  /** Enter a typed digit as the face of the first empty die. */
+  type(digit) {
+    const button = this.#holder.querySelector(`[name="die-${this.faces.indexOf(null)}"][value="${digit}"]`);
+    if (!button) return;
+    button.checked = true;
+    element("throw").focus({ preventScroll: true });
+  }
+
+  #addButtons({ faces }, at) {
+    const row = addElement(this.#holder, "div", "faces");
+    row.setAttribute("role", "radiogroup");
+    row.setAttribute("aria-label", `Die ${at + 1}`);
+    for (const face of faces) {
+      const label = addElement(row, "label");
+      Object.assign(addElement(label, "input"), { type: "radio", name: `die-${at}`, value: face }).setAttribute("aria-label", face);
+      addDie(label, face);
+    }
+  }
+
+  #addList({ faces }, at) {
+    const list = Object.assign(addElement(this.#holder, "select"), { name: `die-${at}` });
+    list.setAttribute("aria-label", `Die ${at + 1}`);
+    list.append(new Option(`Die ${at + 1}`, ""), ...faces.map((face) => new Option(face)));
+  }
+}
+
+function hasButtons({ faces }) {
+  return faces.length <= DiceEntry.MOST_BUTTONS;
+}

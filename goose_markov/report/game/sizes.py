@@ -1,0 +1,53 @@
+"""One page plays any number of players. This gives the board that they share, and the odds for each number."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from goose_markov.errors import RulesetError
+from goose_markov.report.game.guide import packed_guide
+from goose_markov.report.game.odds import packed_odds, steps_to_solve
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.play.board import Board
+from goose_markov.rules.play.building import build_board
+from goose_markov.runtime.monitor import Monitor
+
+_MOST_CHEAP_PLAYERS = 6
+_CHEAP_STEPS = 150_000
+"""A table with so few steps is solved in a fraction of a second."""
+
+Odds = dict[str, Any]
+"""For one number of players: {"solved": ...} or {"guide": ...}. With neither, the page plays plain games on."""
+
+
+def shared_board(rules: Ruleset, players: int) -> Board:
+    """The tables are the same for two or more, and a lone player can follow them too."""
+    try:
+        return build_board(rules, 2)
+    except RulesetError:  # a meeting may lead to a walk that never ends, which is nothing to a lone player
+        if players > 1:
+            raise
+        return build_board(rules, 1)
+
+
+def best_odds(board: Board, players: int, monitor: Monitor) -> Iterator[Odds]:
+    """What could be given to the page for this many players, the best first."""
+    table = _seated(board, players)
+    if solved := packed_odds(table, monitor):
+        yield {"solved": solved}
+    if guide := packed_guide(table, monitor):
+        yield {"guide": guide}
+
+
+def cheap_odds(board: Board, players: int, monitor: Monitor) -> Iterator[tuple[int, Odds]]:
+    """The solved odds of the other tables that are small enough to cost next to nothing."""
+    for size in range(1, _MOST_CHEAP_PLAYERS + 1) if board.players > 1 else ():
+        table = _seated(board, size)
+        if steps_to_solve(table) > _CHEAP_STEPS:
+            return
+        if size != players and (solved := packed_odds(table, monitor)):
+            yield size, {"solved": solved}
+
+
+def _seated(board: Board, players: int) -> Board:
+    return replace(board, players=players, start=board.start[:1].repeat(players))

@@ -1,0 +1,79 @@
+// How the game stands: the table of players with their live odds, the story of the last throw, and the log of all.
+"use strict";
+
+class Standing {
+  constructor(words) {
+    this.words = words;
+    this.story = new Story(words);
+    this.marks = pieceMarks(words.names);
+    element("log").replaceChildren();
+    element("seats").classList.toggle("no-stakes", !words.engine.hasStakes);
+    element("seats").tBodies[0].replaceChildren();
+    words.names.forEach((name, seat) => {
+      const row = addElement(element("seats").tBodies[0], "tr");
+      row.style.setProperty("--seat", seatColour(seat));
+      const heading = Object.assign(addElement(row, "th"), { scope: "row" });
+      addElement(heading, "span", "badge", this.marks[seat]).setAttribute("aria-hidden", "true");
+      addElement(heading, "bdi", "name", name);
+      addElement(heading, "span", "standing");
+      addElement(row, "td", "money");
+      addElement(row, "td", "odds");
+    });
+  }
+
+  /** `ending` is null, "win", "deadlock" or "endless". */
+  show({ states, now }, ending) {
+    this.#showSeats(states, now);
+    this.#showLog(states);
+    element("story").replaceChildren();
+    this.#tell(element("story"), now);
+    if (ending) addElement(element("story"), "p", "ending", this.story.ending(now, ending));
+    else if (!now.steps.length) addElement(element("story"), "p", "note", "Each move is told here.");
+    drawChart(element("chart"), states.map((state) => state.odds), this.marks);
+    element("odds-heading").textContent = now.odds?.margin ? "Chance to win, estimated" : "Chance to win";
+    const hasEstimates = states.some((state) => state.odds?.margin);
+    element("certainty").textContent = !now.position.ending ? certainty(now.odds) : hasEstimates ? "The chances in the chart are estimated." : "";
+  }
+
+  #showSeats(states, { position, purses, pot, odds }) {
+    Array.from(element("seats").tBodies[0].rows).forEach((row, seat) => {
+      row.querySelector(".standing").textContent = this.words.standing(position, seat);
+      row.querySelector(".money").textContent = this.words.amount(purses[seat], "+");
+      showChance(row.querySelector(".odds"), odds?.win[seat], odds?.margin);
+    });
+    for (const ending of ["deadlock", "endless"]) {
+      element(ending).hidden = !states.some((state) => state.odds?.[ending]);
+      showChance(element(ending).querySelector(".odds"), odds?.[ending], odds?.margin);
+    }
+    element("pot").textContent = this.words.amount(pot);
+  }
+
+  /** The log has an item for each throw, the latest first. */
+  #showLog(states) {
+    const log = element("log");
+    while (log.childElementCount >= states.length) log.firstChild.remove();
+    for (const state of states.slice(log.childElementCount + 1)) {
+      const item = document.createElement("li");
+      item.dataset.faces = state.steps[0].faces.join(" ");
+      item.dataset.rules = state.steps[0].fired.map((event) => event.key).join(" ");
+      this.#tell(item, state);
+      log.prepend(item);
+    }
+  }
+
+  #tell(holder, state) {
+    for (const { seat, headline, sentences } of this.story.of(state)) {
+      const paragraph = addElement(holder, "p");
+      paragraph.style.setProperty("--seat", seatColour(seat));
+      addElement(paragraph, "b", "", headline);
+      paragraph.append(` ${sentences.join(" ")}`);
+    }
+  }
+}
+
+/** Keeps the chance behind the rounded figure, for whoever wants more digits. */
+function showChance(cell, chance, margin) {
+  cell.textContent = chance === undefined ? "?" : percent(chance, margin);
+  cell.dataset.chance = chance ?? "";
+  cell.style.setProperty("--chance", chance ?? 0);
+}
