@@ -12,13 +12,13 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import exact_analysis
 import goose_markov as gm
 from goose_markov.report.comparison.files import figures_folder, save_markdown
-from goose_markov.report.comparison.sources import HASH_DIGITS
-from goose_markov.report.document import Paragraph
+from goose_markov.report.comparison.method import HASH_DIGITS
+from goose_markov.report.document import Paragraph, Report
 from goose_markov.report.formats.html import as_page
 from goose_markov.report.formats.markdown import as_markdown
-from goose_markov.report.views.analysis import blocks
 from goose_markov.support.files import write_text
 from survey.outline import report as survey_report
 from survey.study import solve_boards
@@ -43,24 +43,24 @@ class StoredReport:
 class ExactAnalysis(StoredReport):
     def write(self, path: Path) -> None:
         (ruleset,) = self.rulesets
-        text = as_markdown(blocks(gm.analyze(ruleset, exact=True)))
-        command = f"goose-markov analyze {ruleset} --exact"
-        write_text(path, f"{text}\nMade by goose-markov {gm.__version__}. `{command}` prints the same figures.\n")
+        save_markdown(exact_analysis.report(ruleset), path)
 
 
 class SurveyReport(StoredReport):
-    """This report is written as Markdown, and also as a page."""
-
     def write(self, path: Path) -> None:
-        report = survey_report(solve_boards(self.rulesets), f"python reports/make.py {self.name}")
-        save_markdown(report, path)
-        write_text(path.with_suffix(".html"), as_page(report))
+        save_both(survey_report(solve_boards(self.rulesets), f"python reports/make.py {self.name}"), path)
 
 
 class TableSizeReport(StoredReport):
     def write(self, path: Path) -> None:
         prints = [studied(name, self.players) for name in self.rulesets]
-        save_markdown(table_size_report(prints, f"python reports/make.py {self.name}"), path)
+        save_both(table_size_report(prints, f"python reports/make.py {self.name}"), path)
+
+
+def save_both(report: Report, path: Path) -> None:
+    """Write Markdown, and also a page, whose wide tables fit a phone."""
+    save_markdown(report, path)
+    write_text(path.with_suffix(".html"), as_page(report))
 
 
 REPORTS = (
@@ -98,7 +98,7 @@ def outdated(report: StoredReport, folder: Path) -> list[str]:
     marks = [f"goose-markov {gm.__version__}.", *(gm.load(name).hash[:HASH_DIGITS] for name in report.rulesets)]
     if isinstance(report, SurveyReport):  # its order and its cautions rest on keys that the fingerprint leaves out
         boards = [gm.load(name) for name in report.rulesets]
-        facts = [fact for rules in boards for fact in (rules.date, *rules.gaps, *rules.assumed) if fact]
+        facts = [fact for rules in boards for fact in (rules.title, rules.date, *rules.gaps, *rules.assumed) if fact]
         marks += [as_markdown([Paragraph(fact)]).strip() for fact in facts]
     return [] if all(mark in text for mark in marks) else [path.name]
 

@@ -53,7 +53,7 @@ class Table:
     caption: str = ""
     """A table is numbered if it has a caption."""
     note: str = ""
-    kind: Literal["numbers", "rules", "variants", "doubts"] = "numbers"
+    kind: Literal["numbers", "rules", "variants"] = "numbers"
     """What the cells hold, which decides the columns' widths on a page. Every kind but "numbers" holds sentences."""
     folded: bool = False
     """On a page, only its caption shows until the reader opens it."""
@@ -85,14 +85,14 @@ class Fold:
     """Blocks under a title. On a page, only the title shows until the reader opens it."""
 
     title: str
-    blocks: Sequence[PlainBlock | Terms]
+    blocks: Sequence["Block"]
 
 
 @dataclass(frozen=True)
 class Caution:
     """What a reader must know before trusting the figures. A page sets it apart, and never folds it."""
 
-    blocks: Sequence[PlainBlock | Terms]
+    blocks: Sequence["Block"]
 
 
 Block = PlainBlock | Terms | Figure | Code | Fold | Caution

@@ -19,6 +19,7 @@ SHORT_FRACTION = 40
 _READABLE_FRACTION = 15
 _BOUND_PLACES = 6
 _CUT_OFF = " (cut off)"
+_NO_AVERAGE = "no average"
 _MOST_PLACES = 4
 """A page gives a small amount at most this many decimals."""
 _RARE = 0.001
@@ -55,7 +56,7 @@ def with_one_margin(quantities: Sequence[Quantity | None], places: int, *, signe
     estimates = {
         at: q for at, q in enumerate(quantities) if q and q.kind == "ci99" and q.error and abs(q.value) < 10**12
     }
-    cells = [figure(quantity, places, signed=signed) for quantity in quantities]
+    cells = [rounded(q, places, signed=signed).replace("−", "-") if q else _NO_AVERAGE for q in quantities]
     if not estimates:
         return cells, ""
     places, margin = places_for(max(q.error for q in estimates.values()), places), Fraction(0)
@@ -116,6 +117,14 @@ def how_often(chance: Quantity) -> str:
     return f"about 1 game in {_in_words(games, '').removeprefix('about ') if games >= 10**6 else f'{int(games):,}'}"
 
 
+def plain(number: float, digits: int = 3, *, signed: bool = False) -> str:
+    """A number on a chart's scale, to so many digits and with no exponent."""
+    sign = "−" if number < 0 else "+" if signed and number else ""
+    if abs(number) >= 10**6:
+        return _in_words(Fraction(number), sign).removeprefix("about ")
+    return f"{sign}{Decimal(f'{abs(number):.{digits}g}'):,f}"
+
+
 def certainty(quantities: Iterable[Quantity | None]) -> str:
     """The one word for how sure some figures are."""
     return "estimated" if any(each and each.kind == "ci99" for each in quantities) else "proven"
@@ -141,7 +150,7 @@ def length(quantity: Quantity, signed: bool = False) -> str:
 
 
 def stake(quantity: Quantity | None, signed: bool = False) -> str:
-    return rounded(quantity, _report_places(quantity, 2), signed=signed) if quantity else "no average"
+    return rounded(quantity, _report_places(quantity, 2), signed=signed) if quantity else _NO_AVERAGE
 
 
 def upper_bound(error: float) -> str:

@@ -18,7 +18,7 @@ from goose_markov.rules.loading.documents import is_path, read_document, shipped
 from goose_markov.rules.loading.loader import RulesLike, load, resolve, spelt, split_readings
 from goose_markov.rules.loading.schema import RULES, Checker, Faults
 from goose_markov.study.rows import Row
-from goose_markov.support.text import shorten, suggest
+from goose_markov.support.text import plural, shorten, suggest
 
 _ANY_BOARD = {"goal": 1, "dice": [1]}
 """--ante and --fine-scale are tried on this board, so that a fault in them is not blamed on a ruleset."""
@@ -39,6 +39,14 @@ class ComparedRuleset:
     reason: str | None = None
     files: tuple[str, ...] = field(default=(), compare=False)
     """The files that were read, whether or not the ruleset can be played."""
+    unchecked: Ruleset | None = field(default=None, compare=False)
+    """The rules, if they are refused only for what a throw can set off."""
+
+    @property
+    def is_read_otherwise(self) -> bool:
+        """Whether any reading is not the usual one."""
+        rules = self.rules or self.unchecked
+        return any(each.chosen != each.default for each in rules.readings.values()) if rules else bool(self.choices)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +55,10 @@ class ComparisonRow(Row):
     """The ruleset's label, which is the same at every table size."""
     title: str
     players: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.title}, {plural(self.players, 'player')}"
 
 
 class _GivenRuleset:
@@ -148,7 +160,9 @@ def _compared(source: _GivenRuleset, changes: Mapping[str, Any]) -> ComparedRule
         files=source.document.files,
     )
     own = {**changes, "readings": readings, "unset": [key for key in unset if source.has(key)]}
+    unchecked = None
     try:
+        unchecked = resolve(source.given, **own)
         return replace(ruleset, rules=load(source.given, **own))
     except RulesetError as refusal:
-        return replace(ruleset, reason=" ".join(refusal.faults))
+        return replace(ruleset, reason=" ".join(refusal.faults), unchecked=unchecked)

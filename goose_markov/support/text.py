@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import groupby
 
 LEFT_TO_RIGHT_MARK = "\u200e"
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -42,6 +43,12 @@ def listing(words: Iterable[object], last: str = "and") -> str:
     """Join words as in `a, b and c`."""
     items = [str(word) for word in words]
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def runs(numbers: Iterable[int]) -> list[str]:
+    """Rising numbers, with three or more in a row written as `4 to 9`."""
+    found = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return [part for run in found for part in ([f"{run[0]} to {run[-1]}"] if run[2:] else map(str, run))]
 
 
 def plural(count: int, noun: str) -> str:

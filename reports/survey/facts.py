@@ -12,11 +12,16 @@ GAPS_MARK = "†"
 
 def name(board: SurveyedBoard) -> str:
     """The board's name, with a mark if its file has gaps."""
-    return f"{board.rules.name}{GAPS_MARK}" if board.rules.gaps else board.rules.name
+    return board.name + GAPS_MARK if board.rules.gaps else board.name
 
 
 def date(board: SurveyedBoard) -> str:
     return board.rules.date or UNDATED
+
+
+def dated_name(board: SurveyedBoard) -> str:
+    known = board.rules.date
+    return f"{name(board)} ({known})" if known and known not in board.name else name(board)
 
 
 def won_turns(result: Analysis) -> Quantity:

@@ -1,4 +1,7 @@
-"""The survey's findings. Each is made from the solved boards, and claims nothing of boards outside the survey."""
+"""The survey's findings. Each is made from the solved boards, and claims nothing of boards outside the survey.
+
+A count is always followed by what it counts, since a bare "on 20" reads as a square's number.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,10 +9,11 @@ from itertools import takewhile
 
 from goose_markov.report import numbers
 from goose_markov.report.comparison.findings import seat_gap
+from goose_markov.report.comparison.jams import where
 from goose_markov.results.quantity import exceeds
-from goose_markov.support.text import listing
+from goose_markov.support.text import listing, plural
 from survey.facts import (
-    date,
+    dated_name,
     jam_cures,
     jams,
     name,
@@ -17,7 +21,7 @@ from survey.facts import (
     slowest_rules,
     won_turns,
 )
-from survey.study import Survey, SurveyedBoard
+from survey.study import PLAYERS, Survey, SurveyedBoard
 
 
 def findings(survey: Survey) -> list[tuple[str, str]]:
@@ -32,18 +36,14 @@ def findings(survey: Survey) -> list[tuple[str, str]]:
     return [(topic, text) for topic, sentences in topics.items() if (text := " ".join(sentences))]
 
 
-def _dated(board: SurveyedBoard) -> str:
-    return f"{name(board)} ({date(board)})"
-
-
 def _length(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
     ranked = sorted(boards, key=lambda board: round(won_turns(board.result).value, 6))
     least, most = (numbers.length(won_turns(board.result)) for board in (ranked[0], ranked[-1]))
-    yield f"A game that is won takes from {least} turns on {name(ranked[0])} to {most} on {name(ranked[-1])}."
+    yield f"A game that is won takes from {least} turns in {name(ranked[0])} to {most} turns in {name(ranked[-1])}."
     for change in slowest_rules(ranked[-1])[:1]:
-        yield f"Without {change.label}, the latter would take {numbers.length(won_turns(change.result))}."
+        yield f"Without {change.label}, the latter would take {numbers.length(won_turns(change.result))} turns."
     if ranked[-1].readings:
-        yield f"Its doubtful readings give {range_of_readings(ranked[-1])}."
+        yield f"Its doubtful readings give {range_of_readings(ranked[-1])} turns."
 
 
 def _slowest(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
@@ -51,12 +51,17 @@ def _slowest(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
     tally = _tally(boards)
     if not tally:
         return
-    shares = (f"{kind} on {count}" for kind, count in tally.most_common())
-    yield f"Of {tally.total()} boards, the one rule that adds most turns is {listing(shares)}."
-    ((commonest, _),) = tally.most_common(1)
+    (commonest, count), *others = tally.most_common()
+    yield f"The one rule that adds most turns is {commonest} in {count} of {_boards(tally.total())}."
+    if others:
+        yield f"It is {listing(f'{kind} in {_boards(count)}' for kind, count in others)}."
     whole = _tally([board for board in boards if not board.rules.gaps])
     if 0 < whole.total() < tally.total():
-        yield f"Of the {whole.total()} whose files have no gaps, it is {commonest} on {whole[commonest]}."
+        yield f"Of the {_boards(whole.total())} without gaps, it is {commonest} in {_boards(whole[commonest])}."
+
+
+def _boards(count: int) -> str:
+    return plural(count, "board")
 
 
 def _tally(boards: Sequence[SurveyedBoard]) -> Counter[str]:
@@ -72,13 +77,15 @@ def _jams(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
         return
     shares = sorted((board.result.deadlock for board in jamming), key=float)
     often = " to ".join(dict.fromkeys(map(numbers.share, (shares[0], shares[-1]))))
-    yield f"On {len(jamming)} of the {len(boards)} boards both players can be stuck for good, in {often} of games."
-    fewest = min(board.holding_squares for board in jamming)
-    most_elsewhere = max((board.holding_squares for board in boards if not jams(board.result)), default=fewest)
+    yield f"With two players, {len(jamming)} of the {_boards(len(boards))} can jam, in {often} of games."
+    ((stuck, count),) = Counter(where(board.rules, PLAYERS, with_names=False) for board in jamming).most_common(1)
+    yield f"In {_boards(count)}, a jam comes when {stuck}."
+    fewest = min(len(board.holding_squares) for board in jamming)
+    most_elsewhere = max((len(board.holding_squares) for board in boards if not jams(board.result)), default=fewest)
     if fewest > most_elsewhere:
-        yield f"They are just those with {fewest} or more squares that hold a player until another comes."
+        yield f"The boards that can jam are just those with at least {plural(fewest, 'square')} where a player is held."
     if cured := sum(bool(jam_cures(board)) for board in jamming):
-        yield f"On {cured} of them, taking out one rule ends all jams."
+        yield f"In {_boards(cured)}, taking out one rule ends all jams."
 
 
 def _when(dated: Sequence[SurveyedBoard]) -> Iterator[str]:
@@ -91,16 +98,16 @@ def _when(dated: Sequence[SurveyedBoard]) -> Iterator[str]:
         return
     earliest = jamming[0]
     if earlier := dated[: dated.index(earliest)]:
-        yield f"{listing(map(_dated, earlier))} cannot jam."
+        yield f"{listing(map(dated_name, earlier))} cannot jam."
     if not earliest.rules.gaps:
-        yield f"The earliest among these boards that can jam is {_dated(earliest)}."
+        yield f"The earliest among these boards that can jam is {dated_name(earliest)}."
         return
     doubtful = list(takewhile(lambda board: board.rules.gaps, jamming))
-    yield f"The earliest among these boards that can jam is {_dated(earliest)}, but its file has gaps."
+    yield f"The earliest among these boards that can jam is {dated_name(earliest)}, but our copy of its rules has gaps."
     if doubtful[1:]:
         yield f"The same holds for the next, {listing(map(name, doubtful[1:]))}."
     if whole := jamming[len(doubtful) :]:
-        yield f"The earliest whose file has none is {_dated(whole[0])}."
+        yield f"The earliest without gaps is {dated_name(whole[0])}."
 
 
 def _fairness(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
@@ -109,6 +116,6 @@ def _fairness(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
         return
     first_leads = sum(exceeds(*board.result.win) for _, board in leads)
     gap, board = max(leads, key=lambda each: round(each[0].value, 9))
-    where = "every board" if first_leads == len(boards) else f"{first_leads} of the {len(boards)} boards"
-    yield f"Whoever throws first has the better chance on {where}."
-    yield f"The seats differ most on {name(board)}, by {numbers.share(gap).replace('%', '')} wins in 100 games."
+    which = "every board" if first_leads == len(boards) else f"{first_leads} of the {len(boards)} boards"
+    yield f"Whoever throws first has the better chance in {which}."
+    yield f"The seats differ most in {name(board)}, by {numbers.share(gap).replace('%', '')} wins in 100 games."

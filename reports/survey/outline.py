@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from goose_markov.report import numbers
 from goose_markov.report.comparison.games import NOTHING
-from goose_markov.report.comparison.sources import HASH_DIGITS
+from goose_markov.report.comparison.method import fingerprint, for_specialists
 from goose_markov.report.document import (
     Block,
     Bullets,
@@ -22,25 +22,26 @@ from goose_markov.report.document import (
 )
 from goose_markov.report.views.provenance import origin
 from goose_markov.results.quantity import Quantity
+from goose_markov.rules.wording.describe import square_label
 from goose_markov.rules.wording.features import FEATURES
 from goose_markov.support.text import listing, plural
-from goose_markov.version import __version__
 from survey import facts, pictures
-from survey.facts import GAPS_MARK, date, name, won_turns
+from survey.facts import GAPS_MARK, dated_name, name, won_turns
 from survey.findings import findings
 from survey.study import Survey, SurveyedBoard
 
 _CAUTION = (
-    f"{GAPS_MARK} This file has gaps: it leaves out rules of its source, or takes them from other sources. Where such "
-    "boards are alike or differ, that may be the work of the files, and is no evidence of history. Most files also "
-    "assume what their source does not say, such as where the geese stand. Both are listed for each board below.",
+    f"{GAPS_MARK} Our copy of this board has gaps: it leaves out rules of its source, or takes them from others. "
+    "Where such boards are alike or differ, that may be our doing, and is no evidence of history. For most boards we "
+    "also assume what the source does not say, such as where the geese stand. Both are listed for each board below.",
     "These boards are no sample of all that were printed. A date is that of the source, and a rule may be far older.",
 )
 _METHOD = (
-    "Each board is solved for two players as a Markov chain, with no game played: as its file stands, without each of "
-    "its rules in turn, and under each other reading of a doubtful rule. Every figure has a proven limit on its "
-    "error. The files are model-made from the texts that they cite, and no historian has reviewed them."
+    "Each board is worked out from its rules for two players, with no game played: as it is usually read, without each "
+    "of its rules in turn, and under each other reading of a doubtful rule. Every figure is proven. Our copies of the "
+    "rules were made by an AI model from the texts that they cite, and no historian has reviewed them."
 )
+_MEASURES = ("Turns if won", "Turns in all", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot")
 
 
 def report(survey: Survey, command: str) -> Report:
@@ -52,7 +53,7 @@ def report(survey: Survey, command: str) -> Report:
     ]
     blocks: list[Block] = [
         Heading("The boards side by side"),
-        *_figures(survey),
+        _figures(survey),
         Heading("What makes a game long"),
         *_lengths(survey),
         Heading("What makes a game jam"),
@@ -64,8 +65,7 @@ def report(survey: Survey, command: str) -> Report:
         *map(_source, survey.boards),
         Heading("Method"),
         Paragraph(_METHOD),
-        Paragraph(f"This report was made by goose-markov {__version__}. To make it again:"),
-        Code(command, "sh"),
+        for_specialists(_in_full(survey), Code(command, "sh")),
     ]
     title = f"A survey of {plural(len(survey.boards), 'board')}"
     return Report(title, "Length, fairness, jams and stakes for two players, in order of date", blocks, opening)
@@ -77,27 +77,33 @@ def _by_date(survey: Survey, rows: Callable[[SurveyedBoard], list[Sequence[str]]
     return grouped((title, group) for title, group in found.items() if group)
 
 
-def _figures(survey: Survey) -> Iterator[Block]:
-    def quantities(board: SurveyedBoard) -> list[Quantity | None]:
-        result = board.result
-        return [won_turns(result), result.length.turns, *result.win, result.deadlock, result.stakes.pot]
+def _quantities(board: SurveyedBoard) -> list[Quantity | None]:
+    """One for each of `_MEASURES`."""
+    result = board.result
+    return [won_turns(result), result.length.turns, *result.win, result.deadlock, result.stakes.pot]
 
-    def rounded(board: SurveyedBoard) -> list[Sequence[str]]:
+
+def _figures(survey: Survey) -> Table:
+    def rows(board: SurveyedBoard) -> list[Sequence[str]]:
         shows = [numbers.length] * 2 + [numbers.share] * 3 + [numbers.stake]
-        cells = [show(q) if q else NOTHING for show, q in zip(shows, quantities(board), strict=True)]
-        return [[name(board), date(board), *cells], *(Remark(f"{GAPS_MARK} {gap}") for gap in board.rules.gaps)]
+        cells = [show(q) if q else NOTHING for show, q in zip(shows, _quantities(board), strict=True)]
+        return [[dated_name(board), *cells], *(Remark(f"{GAPS_MARK} {gap}") for gap in board.rules.gaps)]
 
-    def bounded(board: SurveyedBoard) -> list[Sequence[str]]:
-        return [[name(board), *(numbers.with_bound(q) if q else NOTHING for q in quantities(board))]]
-
-    measures = ["Turns if won", "Turns in all", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot"]
     note = (
-        "A turn is one player's go, even if it is missed. A pot is in its file's own units, and where the players "
+        "A turn is one player's go, even if it is missed. A pot is in its board's own counters, and where the players "
         "agree on the stake, 1 stands in: pots of different boards are not sums of the same money."
     )
     caption = "Averages and chances for two players. A board's gaps stand below its figures."
-    yield Table(["Board", "Date", *measures], _by_date(survey, rounded), "llr", caption, note)
-    yield Fold("The same figures, with their bounds", [Table(["Board", *measures], _by_date(survey, bounded))])
+    return Table(["Board", *_MEASURES], _by_date(survey, rows), "lr", caption, note)
+
+
+def _in_full(survey: Survey) -> Iterator[Block]:
+    def rows(board: SurveyedBoard) -> list[Sequence[str]]:
+        return [[name(board), *(numbers.with_bound(q) if q else NOTHING for q in _quantities(board))]]
+
+    yield Paragraph("Each board is solved as a Markov chain. These are the figures of Table 1, with their bounds.")
+    yield Table(["Board", *_MEASURES], _by_date(survey, rows))
+    yield Bullets([fingerprint(name(board), board.rules) for board in survey.boards])
 
 
 def _lengths(survey: Survey) -> Iterator[Block]:
@@ -110,15 +116,22 @@ def _lengths(survey: Survey) -> Iterator[Block]:
 
     yield Paragraph(
         "Each rule is taken out alone: a square with all that it does, the geese, the opening, a special throw, the "
-        "meeting, or the exact finish, without which a move past the goal wins. All else stays, special throws near "
-        "the goal too. Only games that are won count. The last column shows how far one reading can move the length."
+        "meeting, or the rule for a move past the goal, without which such a move wins. All else stays, special throws "
+        "near the goal too. Only games that are won count. The last figure shows how far one reading "
+        "can move the length."
     )
     note = ""
     if longer := [name(board) for board in survey.boards if facts.runs_past_goal(board)]:
         note = f"No rule is named for {listing(longer)}, where the track runs past the goal: "
         note += "there one rule can take several squares, and cannot be taken out alone."
-    header = ["Board", "The rule that adds most", "Turns", "Without it", "Over the readings"]
-    yield Table(header, _by_date(survey, row), "llr", "The rule that does most to make each game long.", note)
+    header = ["Board", "The rule that adds most", "Turns", "Without it", "By reading"]
+    yield Table(
+        header,
+        _by_date(survey, row),
+        "llr",
+        "The rule that does most to make each board long, with the average turns.",
+        note,
+    )
 
 
 def _jams(survey: Survey) -> Iterator[Block]:
@@ -127,9 +140,13 @@ def _jams(survey: Survey) -> Iterator[Block]:
             return []
         cures = listing((change.label for change in facts.jam_cures(board)), "or")
         if facts.jams(board.result):
-            cures = cures or "no one rule"
-        doubts = "; ".join(f"{each.label}: {numbers.share(each.result.deadlock)}" for each in facts.jam_doubts(board))
-        cells = [numbers.share(board.result.deadlock), str(board.holding_squares), cures or NOTHING, doubts or NOTHING]
+            cures = cures or "no single rule"
+        doubts = " ".join(
+            f"With “{each.label}” it jams in {numbers.how_often(each.result.deadlock)}."
+            for each in facts.jam_doubts(board)
+        )
+        holding = listing(square_label(board.rules, number) for number in board.holding_squares)
+        cells = [numbers.share(board.result.deadlock), holding or NOTHING, cures, doubts]
         return [[name(board), *cells]]
 
     yield Paragraph(
@@ -137,12 +154,12 @@ def _jams(survey: Survey) -> Iterator[Block]:
         "figures are for two players, and more players need more traps to jam. The table leaves out boards that hold "
         "nobody, and jam under none of their readings."
     )
-    header = ["Board", "Jam", "Squares that hold", "No jam without", "Readings that decide it"]
+    header = ["Board", "Jam", "Players are held on", "No jam without", "Readings that decide it"]
     rows, note = _by_date(survey, row), ""
     if not any(map(facts.jam_doubts, survey.boards)):
         header, rows = header[:-1], [cells if isinstance(cells, GroupTitle) else cells[:-1] for cells in rows]
         note = "No doubtful reading, taken alone, changes whether its board can jam."
-    yield Table(header, rows, "lrrl", "What each jam depends on.", note)
+    yield Table(header, rows, "lrl", "What each jam depends on.", note)
 
 
 def _features(survey: Survey) -> Table:
@@ -153,17 +170,15 @@ def _features(survey: Survey) -> Table:
             for group in (survey.dated, survey.undated)
         )
         if dated or undated:
-            rows.append([feature.name.capitalize(), feature.meaning, dated or NOTHING, undated or NOTHING])
+            rows.append([feature.label.capitalize(), feature.meaning, dated or NOTHING, undated or NOTHING])
     header = ["Rule", "Meaning", "Dated boards, earliest first", "Undated boards"]
     return Table(header, rows, "l", "Each kind of rule, and the boards that have it.", kind="rules", folded=True)
 
 
 def _source(board: SurveyedBoard) -> Fold:
     rules = board.rules
-    blocks: list[Terms | Paragraph | Bullets] = [
-        Terms([*origin(rules).items(), ("Fingerprint", rules.hash[:HASH_DIGITS])])
-    ]
+    blocks: list[Terms | Paragraph | Bullets] = [Terms([("Title", rules.title), *origin(rules).items()])]
     for title, items in {"Assumed, where the source is silent:": rules.assumed, "Gaps:": rules.gaps}.items():
         if items:
             blocks += [Paragraph(title), Bullets(items)]
-    return Fold(f"{name(board)}: {rules.title}", blocks)
+    return Fold(dated_name(board), blocks)

@@ -24,22 +24,23 @@ def lengths_and_jams(survey: Survey) -> Figure:
         f"{each.name}, {each.texts[0]} turns, jams {each.texts[1] or 'never'}" for group in groups for each in group
     )
     alt = f"Bar chart of the boards in order of date: {'; '.join(said)}."
-    subtitle = "In order of date (2 players; bounded)"
-    panel = BarRoster("lead-1", "Length and jams", subtitle, alt, ("Turns in a won game", "Jams"), groups)
-    return Figure("Each board as its file reads it. The undated boards stand apart.", [panel])
+    subtitle = "In order of date (2 players; proven)"
+    panel = BarRoster("lead-1", "Length and jams", subtitle, alt, ("Turns if won", "Jams"), groups)
+    return Figure("Each board as it is usually read. The undated boards stand apart.", [panel])
 
 
 def rules_of_each(survey: Survey) -> Figure:
-    used = tuple(each.name for each in FEATURES if any(each.name in board.features for board in survey.boards))
+    used = tuple(each for each in FEATURES if any(each.name in board.features for board in survey.boards))
 
     def line(board: SurveyedBoard) -> RosterRow:
-        return RosterRow(date(board), name(board), tuple(float(feature in board.features) for feature in used))
+        return RosterRow("", name(board), tuple(float(each.name in board.features) for each in used))
 
     alt = "A grid of the boards, in order of date, against the kinds of rule. The table below it holds the same."
-    panel = DotRoster("board-1", "Which rules each board has", "In order of date", alt, used, _groups(survey, line))
+    labels = tuple(each.label for each in used)
+    panel = DotRoster("board-1", "Which rules each board has", "In order of date", alt, labels, _groups(survey, line))
     caption = (
-        "A dot marks a rule of the file. It may have been assumed, taken from another source, or used to imitate a "
-        "rule that the format lacks. The table below says what each kind means."
+        "A dot marks a rule of our copy. It may have been assumed, taken from another source, or used to imitate a "
+        "rule that our program lacks. The table below says what each kind means."
     )
     return Figure(caption, [panel])
 

@@ -11,8 +11,8 @@ from goose_markov.report.figures.style import BLUE, GRID, QUIET, RED, STROKE
 
 _PITCH = 0.165
 _SMALL = 7.5
-_NAME_LEFT, _NAME_RIGHT = 0.88, 1.95
-"""The ends of the column of names, in inches. The date stands before it, and the marks after it."""
+_DATE_WIDTH, _NAME_WIDTH = 0.72, 1.62
+"""In inches. The date stands before the name, and the marks after it."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Roster(Chart):
     columns: tuple[str, ...]
     groups: tuple[tuple[RosterRow, ...], ...]
 
-    def _lines(self, canvas: Canvas) -> list[tuple[float, RosterRow]]:
+    def _lines(self, canvas: Canvas, name_left: float) -> list[tuple[float, RosterRow]]:
         """Write the dates and names, and give each line's height on the page."""
         placed = []
         for group in self.groups:
@@ -39,7 +39,7 @@ class Roster(Chart):
             for line in group:
                 middle = canvas.top + _PITCH / 2
                 canvas.text(MARGIN, middle, line.date, fontsize=_SMALL, color=QUIET)
-                canvas.text(_NAME_LEFT, middle, line.name, fontsize=_SMALL)
+                canvas.text(name_left, middle, line.name, fontsize=_SMALL)
                 placed.append((middle, line))
                 canvas.top += _PITCH
             canvas.top += 0.04
@@ -51,11 +51,11 @@ class BarRoster(Roster):
     """Two columns of bars, each on a scale of its own, with each bar's text at its end."""
 
     def draw(self, canvas: Canvas) -> None:
-        lefts, longest, colours = (_NAME_RIGHT, 3.45), (1.1, 0.42), (BLUE, RED)
+        lefts, longest, colours = (MARGIN + _DATE_WIDTH + _NAME_WIDTH, 3.55), (0.72, 0.3), (BLUE, RED)
         for left, title, colour in zip(lefts, self.columns, colours, strict=True):
             canvas.text(left, canvas.top + 0.05, title, fontsize=8, fontweight="bold", color=colour)
         canvas.top += _PITCH
-        placed = self._lines(canvas)
+        placed = self._lines(canvas, MARGIN + _DATE_WIDTH)
         for column, left in enumerate(lefts):
             most = max(line.values[column] for _, line in placed) or 1
             for middle, line in placed:
@@ -69,12 +69,12 @@ class DotRoster(Roster):
     """A grid with a dot wherever a line's value is not 0."""
 
     def draw(self, canvas: Canvas) -> None:
-        pitch = (WIDTH - MARGIN - _NAME_RIGHT) / len(self.columns)
-        centres = [_NAME_RIGHT + pitch * (at + 0.5) for at in range(len(self.columns))]
+        pitch = (WIDTH - 2 * MARGIN - _NAME_WIDTH) / len(self.columns)
+        centres = [MARGIN + _NAME_WIDTH + pitch * (at + 0.5) for at in range(len(self.columns))]
         canvas.top += 0.85  # leave room for the upright names of the columns
         for centre, title in zip(centres, self.columns, strict=True):
             canvas.text(centre, canvas.top - 0.05, title, fontsize=_SMALL, rotation=90, rotation_mode="anchor")
-        for middle, line in self._lines(canvas):
+        for middle, line in self._lines(canvas, MARGIN):
             for centre, value in zip(centres, line.values, strict=True):
                 radius, colour = (0.042, BLUE) if value else (0.014, GRID)
                 canvas.add(Circle((centre, middle), radius, facecolor=colour, linewidth=0))

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from goose_markov.errors import TooLargeError
+from goose_markov.report.comparison.games import distinct_names, title_forms
 from goose_markov.results.analysis import Analysis
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.loading.loader import RulesLike, load
+from goose_markov.rules.loading.loader import RulesLike, load, resolve
 from goose_markov.rules.variants.parts import table_parts
+from goose_markov.rules.wording.contrasts import contrasts
 from goose_markov.rules.wording.features import features
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.study.rows import Request, Variant
@@ -32,8 +34,10 @@ class SurveyedBoard:
     """One board. Changes that make it unplayable are left out."""
 
     rules: Ruleset
+    name: str
+    """As much of its title as tells it from the others."""
     features: tuple[str, ...]
-    holding_squares: int
+    holding_squares: list[int]
     result: Analysis
     without: tuple[ChangedBoard, ...]
     readings: tuple[ChangedBoard, ...]
@@ -52,10 +56,11 @@ class Survey:
 
 def solve_boards(rulesets: Iterable[RulesLike], *, workers: int | None = None, monitor: Monitor = SILENT) -> Survey:
     groups = by_date(load(each, monitor=monitor) for each in rulesets)
-    return Survey(*(tuple(_surveyed(rules, workers, monitor) for rules in group) for group in groups))
+    names = iter(distinct_names([title_forms(rules.title) for group in groups for rules in group]))
+    return Survey(*(tuple(_surveyed(rules, next(names), workers, monitor) for rules in group) for group in groups))
 
 
-def _surveyed(rules: Ruleset, workers: int | None, monitor: Monitor) -> SurveyedBoard:
+def _surveyed(rules: Ruleset, name: str, workers: int | None, monitor: Monitor) -> SurveyedBoard:
     removals, readings = list(_removals(rules)), list(_readings(rules))
     variants = [Variant(rules.name, rules, PLAYERS), *(variant for _, variant in removals), *readings]
     rows = StudyRunner(Request("numeric"), monitor, workers).rows(variants, f"Solving {rules.name}")
@@ -68,7 +73,7 @@ def _surveyed(rules: Ruleset, workers: int | None, monitor: Monitor) -> Surveyed
 
     without = changes(1, [kind for kind, _ in removals])
     read = changes(1 + len(removals), ["a reading"] * len(readings))
-    return SurveyedBoard(rules, features(rules), holding_squares(rules), result, without, read)
+    return SurveyedBoard(rules, name, features(rules), holding_squares(rules), result, without, read)
 
 
 def _removals(rules: Ruleset) -> Iterator[tuple[str, Variant]]:
@@ -84,4 +89,5 @@ def _readings(rules: Ruleset) -> Iterator[Variant]:
     for name, reading in rules.readings.items():
         for choice in reading.choices:
             if choice != reading.chosen:
-                yield Variant(f"{name}={choice}", rules, PLAYERS, {"readings": {name: choice}})
+                label = " ".join(str(read) for _, read in contrasts(rules, resolve(rules, readings={name: choice})))
+                yield Variant(label, rules, PLAYERS, {"readings": {name: choice}})

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from goose_markov.rules.language.keys import OVERSHOOT
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import Hold, HoldAlone, Trigger
 from goose_markov.rules.loading.catalogue import period
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.wording.features import FEATURES, needs_exact_throw
 
-EXACT_FINISH = "the exact finish"
+EXACT_FINISH = OVERSHOOT.words
 _SLOWING = {
     "begin again": "a square that makes a player begin again",
     "held": "a square that holds a player",
@@ -19,9 +20,9 @@ _SLOWING = {
 """The features that delay a player, the harshest first, each with the words for a square that has it."""
 
 
-def holding_squares(rules: Ruleset) -> int:
-    """How many squares can hold a player until another comes."""
-    return len({at for at, action in lower(rules).actions_on_squares() if isinstance(action, Hold | HoldAlone)})
+def holding_squares(rules: Ruleset) -> list[int]:
+    """The squares that can hold a player until another comes."""
+    return sorted({at for at, action in lower(rules).actions_on_squares() if isinstance(action, Hold | HoldAlone)})
 
 
 def has_exact_finish(rules: Ruleset) -> bool:

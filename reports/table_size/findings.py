@@ -1,11 +1,10 @@
 """The opening sentences. A claim is made only where the intervals support it, together with the rest of its kind."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 import goose_markov as gm
 from goose_markov.results.differences import contenders, is_above
-from goose_markov.support.text import listing
+from goose_markov.support.text import listing, runs
 from table_size.study import PURSE, Print, Sitting, sure_sign
 
 
@@ -81,16 +80,14 @@ def _tables_where_best(each: Print, by_table: Sequence[Sequence[gm.Quantity]]) -
         pairs: Iterable[tuple[Sitting, Sequence[gm.Quantity]]] = zip(each.sittings, by_table, strict=True)
         return [sitting.players for sitting, seats in pairs if is_best(seats, at)]
 
-    return {seat: found for seat, at in (("the first seat", 0), ("the last seat", -1)) if (found := sizes(at))}
+    return {seat: found for seat, at in (("seat 1", 0), ("the last seat", -1)) if (found := sizes(at))}
 
 
 def _by_seat(best: dict[str, list[int]], each: Print, does: str) -> str:
     def where(sizes: list[int]) -> str:
         if len(sizes) == len(each.sittings):
             return "at every table"
-        runs = ([size for _, size in run] for _, run in groupby(enumerate(sizes), lambda pair: pair[1] - pair[0]))
-        parts = (part for run in runs for part in ([f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)))
-        return f"with {listing(parts)} players"
+        return f"with {listing(runs(sizes))} players"
 
     (seat, sizes), *others = sorted(best.items(), key=lambda pair: pair[1])
     return ", and ".join([f"{seat} {does} {where(sizes)}", *(f"{seat} {where(sizes)}" for seat, sizes in others)])

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import goose_markov as gm
 from goose_markov.report import numbers
-from goose_markov.report.comparison.sources import HASH_DIGITS
-from goose_markov.report.document import Block, Code, Heading, Paragraph, Report, Table, Terms, grouped
+from goose_markov.report.comparison.games import NOTHING
+from goose_markov.report.comparison.method import fingerprint, for_specialists
+from goose_markov.report.document import Block, Bullets, Code, Heading, Paragraph, Report, Table, Terms, grouped
 from goose_markov.report.views.distributions import with_range
 from goose_markov.results.distributions import PURSE_LEVELS
 from goose_markov.support.text import listing
@@ -14,22 +15,29 @@ from table_size.findings import findings
 from table_size.study import GAMES, MOST_SOLVED, PURSE, Print, Sitting
 
 _METHOD = (
-    f"Odds, means and nets are proven for up to {MOST_SOLVED} players. At each larger table they come from {GAMES:,} "
-    "guided games, which are simulated games with most of their luck taken out. Purses and the limits of 95% of games "
-    "come from as many plain games. A ± or a range in brackets is a 99% interval. Each print is played as its file "
-    "reads it, with the default of every doubtful reading. The findings name a best seat only at the tables where the "
-    "intervals tell it from every other."
+    f"Odds, averages and nets are proven for up to {MOST_SOLVED} players. At each larger table they are estimated from "
+    f"{GAMES:,} trial games, and so are the purses and the limits of 95% of games at every table. 99 times in 100, the "
+    "true value is as near as a ± says, or within a range in brackets. Each board is played as it is usually read. The "
+    "findings name a best seat only at the tables where the estimates tell it from every other."
+)
+_SCOPE = (
+    f"Averages for up to {MOST_SOLVED} players are proven. The other figures are estimated, and the tables give their "
+    "margins. A player's purse is the counters that they bring."
+)
+_GAMES = (
+    "The estimated odds, means and nets come from guided games, which are simulated games with most of their luck "
+    "taken out. Purses and quantiles come from plain games. A ± or a range in brackets is a 99% interval."
 )
 
 
 def report(prints: Sequence[Print], command: str) -> Report:
     """Assemble the report. `command` is the one that makes it again."""
     sizes = [sitting.players for sitting in prints[0].sittings]
-    rules = listing(f"{each.rules.name} ({each.rules.hash[:HASH_DIGITS]})" for each in prints)
+    boards = Bullets([fingerprint(each.name, each.rules) for each in prints])
     blocks: list[Block] = [
         Heading("Length"),
         pictures.lengths(prints),
-        _table(prints, ["Turns", "Rounds", "95% end within turn", "Jams"], _length, "How long a game lasts."),
+        _table(prints, ["Turns", "Rounds", "95% of games end by turn", "Jam"], _length, "How long a game lasts."),
         Heading("The pot"),
         pictures.pots(prints),
         _table(prints, ["Pot", "95% stay within", "Lost in jams"], _pot, "The pot, in counters."),
@@ -43,23 +51,23 @@ def report(prints: Sequence[Print], command: str) -> Report:
         pictures.purses(prints),
         _table(
             prints,
-            [*(f"Enough in {level:.0%}" for level in PURSE_LEVELS), f"Somebody is short with {PURSE}"],
+            [*(f"Enough in {level:.0%} of games" for level in PURSE_LEVELS), f"Somebody runs short with {PURSE} each"],
             _purse,
             "The counters that each player must bring for nobody to run short.",
         ),
         Heading("Method"),
         Paragraph(_METHOD),
-        Paragraph(f"The rulesets and their fingerprints are {rules}."),
-        Paragraph(f"This report was made by goose-markov {gm.__version__}. To make it again:"),
-        Code(command, "sh"),
+        for_specialists([Paragraph(_GAMES), boards], Code(command, "sh")),
     ]
     subtitle = f"{listing(each.name for each in prints)}, from {sizes[0]} players to {sizes[-1]}"
-    return Report("Any number of persons may play", subtitle, blocks, [Terms(findings(prints), prominent=True)])
+    return Report(
+        "Any number of persons may play", subtitle, blocks, [Terms(findings(prints), prominent=True), Paragraph(_SCOPE)]
+    )
 
 
 def _table(prints: Sequence[Print], header: list[str], cells: Callable[[Sitting], list[str]], caption: str) -> Table:
-    rows = grouped((each.name, [[str(s.players), *cells(s)] for s in each.sittings]) for each in prints)
-    return Table(["Players", *header], rows, caption=caption)
+    rows = grouped((each.name, [[f"{s.players} players", *cells(s)] for s in each.sittings]) for each in prints)
+    return Table(["Table", *header], rows, caption=caption)
 
 
 def _seats(prints: Sequence[Print], read: Callable[[Sitting], Sequence[gm.Quantity]], caption: str) -> Table:
@@ -69,9 +77,9 @@ def _seats(prints: Sequence[Print], read: Callable[[Sitting], Sequence[gm.Quanti
         found = read(sitting)
         texts = [f"{round(each.value, 3) + 0.0:+.3f}".replace("-", "−") for each in found]
         widest = max(each.error for each in found) + 0.001  # which covers the rounding of both
-        return [*texts, *[""] * (len(seats) - len(texts)), f"{widest:.3f}" if found[0].kind == "ci99" else "proven"]
+        return [*texts, *[""] * (len(seats) - len(texts)), f"± {widest:.3f}" if found[0].kind == "ci99" else "proven"]
 
-    return _table(prints, [*(f"Seat {seat}" for seat in seats), "±"], cells, caption)
+    return _table(prints, [*(f"Seat {seat}" for seat in seats), "Margin"], cells, caption)
 
 
 def _length(sitting: Sitting) -> list[str]:
@@ -86,7 +94,7 @@ def _pot(sitting: Sitting) -> list[str]:
 def _purse(sitting: Sitting) -> list[str]:
     needed = sitting.purse
     enough = (with_range(needed.kind, needed.suffices[p], needed.intervals[p], "unknown") for p in PURSE_LEVELS)
-    return [*enough, numbers.figure(needed.short, 2, percent=True)]
+    return [*enough, _rare(needed.short) if needed.short else NOTHING]
 
 
 def _most(sitting: Sitting, name: str) -> str:

@@ -16,7 +16,7 @@ from goose_markov.report.figures.style import BLUE, GRID, QUIET, RED, TEXT, Tick
 from table_size.study import PURSE, Print, Sitting, sure_sign
 
 _SMALL_TEXT: dict[str, Any] = TEXT | {"fontsize": 6.5}
-_INTERVALS = "The 99% intervals are about as wide as the lines, or narrower."
+_INTERVALS = "The margins of the estimates are about as wide as the lines, or narrower."
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,16 @@ class SeatGrid(Chart):
 
 
 def lengths(prints: Sequence[Print]) -> Figure:
-    turns = _by_size("length-1", "Turns in a game", "Mean, of all seats", prints, lambda s: s.means.length.turns.value)
-    rounds = _by_size("length-2", "Rounds in a game", "Mean", prints, lambda s: s.means.length.rounds.value)
+    turns = _by_size(
+        "length-1", "Turns in a game", "Average, of all seats together", prints, lambda s: s.means.length.turns.value
+    )
+    rounds = _by_size("length-2", "Rounds in a game", "Average", prints, lambda s: s.means.length.rounds.value)
     return Figure(f"A missed turn counts as a turn, and a jam as an ending. {_INTERVALS}", [turns, rounds])
 
 
 def pots(prints: Sequence[Print]) -> Figure:
-    whole = _by_size("stakes-1", "The pot", "Mean, in counters", prints, lambda s: s.pot.value)
-    each = _by_size("stakes-2", "What a player pays", "Mean, in counters", prints, lambda s: s.pot.value / s.players)
+    whole = _by_size("stakes-1", "The pot", "Average, in counters", prints, lambda s: s.pot.value)
+    each = _by_size("stakes-2", "What a player pays", "Average, in counters", prints, lambda s: s.pot.value / s.players)
     return Figure(f"The pot at the end of a game, and the average seat's part of it. {_INTERVALS}", [whole, each])
 
 
@@ -81,7 +83,7 @@ def purses(prints: Sequence[Print]) -> Figure:
         _by_size("purse-1", "The purse that is needed", "Counters each, for 95% of games", prints, enough),
         _by_size("purse-2", f"Somebody runs short with {PURSE} each", "Per cent of games", prints, short),
     ]
-    return Figure("A purse is enough if nobody at the table is ever unable to pay. The tables give intervals.", panels)
+    return Figure("A purse is enough if nobody at the table is ever unable to pay. These are estimates.", panels)
 
 
 def edges(prints: Sequence[Print]) -> Figure:
@@ -91,12 +93,12 @@ def edges(prints: Sequence[Print]) -> Figure:
 
 
 def nets(prints: Sequence[Print]) -> Figure:
-    unit = "Mean winnings less payments, in counters a game"
+    unit = "Average winnings less payments, in counters a game"
     panels = _grids("nets", "each seat's net", unit, prints, lambda sitting: sitting.nets)
     return Figure(f"Who takes more than they pay. {_SHADES}", panels)
 
 
-_SHADES = "Blue is surely above 0 and red surely below, with 99% confidence for a whole chart. White may be either."
+_SHADES = "Blue is surely above 0 and red surely below: 99 times in 100, a whole chart is right. White may be either."
 
 
 def _by_size(name: str, title: str, unit: str, prints: Sequence[Print], read: Callable[[Sitting], float]) -> BySize:

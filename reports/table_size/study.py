@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import goose_markov as gm
+from goose_markov.report.comparison.games import title_forms
 from goose_markov.results.differences import minus, widened
 from goose_markov.results.distributions import PurseNeeded
 
@@ -13,7 +14,6 @@ MOST_SOLVED = 4
 """Five players can be solved too, but that takes 13 GB."""
 GAMES = 200_000
 PURSE = 10
-NAMES = {"laurie": "Laurie", "french-kings": "French Kings"}
 
 
 @dataclass(frozen=True)
@@ -72,4 +72,4 @@ def studied(name: str, sizes: Sequence[int] = SIZES) -> Print:
             means = gm.analyze(rules, players, method="guided", games=GAMES)
         spread = gm.distributions(rules, players, purse=PURSE, method="simulation", games=GAMES)
         sittings.append(Sitting(means, spread))
-    return Print(rules, NAMES.get(name, rules.title), sittings)
+    return Print(rules, title_forms(rules.title)[0], sittings)

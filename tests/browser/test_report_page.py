@@ -4,15 +4,28 @@ from pathlib import Path
 
 import pytest
 from compared import ENDLESS, HOSTILE, POND, WELLS
+from jargon import SPECIALISTS
+from playwright.sync_api import expect
 
 import goose_markov as gm
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 320, "height": 640}
+REPORTS = Path(__file__).parents[2] / "reports"
 GAP = "The ferryman's rule is left out."
 OPEN_ALL = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
 OVERFLOWING = """[...document.querySelectorAll('html, .scroll, td, th, figure, pre, summary')]
     .filter(each => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
     .map(each => each.outerHTML.slice(0, 200))"""
+
+OFF_THE_EDGE = """[...document.querySelectorAll('td, tbody th, svg text')].filter(each => {
+        const range = document.createRange();
+        range.selectNodeContents(each);
+        const words = range.getBoundingClientRect(), frame = each.closest('.scroll, svg').getBoundingClientRect();
+        return words.width && (words.left < Math.max(frame.left, 0) - 1 || words.right > Math.min(frame.right, innerWidth) + 1);
+    }).map(each => each.textContent)"""
+UNNAMED = """[...document.querySelectorAll('.numbers td:not(:empty, [colspan])')]
+    .filter(cell => !cell.closest('table').tHead.offsetHeight && getComputedStyle(cell, '::before').content === 'none')
+    .map(cell => cell.textContent)"""
 
 
 def saved(comparison, folder):
@@ -32,9 +45,20 @@ def awkward(tmp_path_factory):
     return saved(gm.compare(boards, workers=1), tmp_path_factory.mktemp("awkward"))
 
 
+@pytest.fixture(scope="module")
+def many(tmp_path_factory):
+    boards = [WELLS | {"title": f"The Most Pleasant Game of {1800 + ante}", "ante": ante} for ante in range(9)]
+    return saved(gm.compare(boards, method="simulation", games=200, workers=1), tmp_path_factory.mktemp("many"))
+
+
 @pytest.fixture
 def survey():
-    return (Path(__file__).parents[2] / "reports" / "survey.html").as_uri()
+    return (REPORTS / "survey.html").as_uri()
+
+
+@pytest.fixture
+def table_size():
+    return (REPORTS / "table-size.html").as_uri()
 
 
 def test_the_first_screen_holds_the_findings_one_picture_and_the_gaps(page, pair):
@@ -57,11 +81,31 @@ def test_the_contents_lead_to_every_section(page, pair):
 
 def test_long_tables_are_folded_and_the_bounds_are_one_click_away(page, pair):
     page.goto(pair)
-    shown = [table.locator("tbody tr").count() for table in page.locator("table").all() if table.is_visible()]
+    shown = [table.locator("tbody tr").count() for table in page.locator(".numbers table").all() if table.is_visible()]
     assert 0 < max(shown) <= 12
     assert "±" not in page.inner_text("main")
-    page.get_by_text("with their bounds").first.click()
+    page.get_by_text(SPECIALISTS).click()
     assert f"{100 * gm.analyze(POND).win[0].value:.6f}% ± 0.000001%" in page.inner_text("main")
+
+
+@pytest.mark.parametrize("name", ["pair", "many", "survey", "table_size"])
+def test_every_figure_is_in_view_and_has_its_name_on_a_phone_and_a_laptop(page, request, name):
+    page.goto(request.getfixturevalue(name))
+    page.evaluate(OPEN_ALL)
+    assert page.locator("td").count() > 50
+    for width in (390, 768, 1280):
+        page.set_viewport_size({"width": width, "height": 844})
+        assert page.evaluate(OFF_THE_EDGE) == page.evaluate(UNNAMED) == [], width
+
+
+@pytest.mark.firefox
+def test_a_reader_is_told_why_and_where_it_jams_and_the_command_is_put_away(page, pair):
+    page.goto(pair)
+    expect(page.locator(".findings")).to_contain_text("held on square 5 (Well) and the other on square 7")
+    expect(page.locator(".findings")).to_contain_text("In Wells: “")
+    expect(page.locator("pre")).to_be_hidden()
+    page.get_by_text(SPECIALISTS).click()
+    expect(page.locator("pre")).to_contain_text("gm.compare")
 
 
 @pytest.mark.parametrize("name", ["pair", "awkward", "survey"])

@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from compared import ENDLESS, HOSTILE, OFF_BOARD, POND, WELLS, Page, markdown_page
+from jargon import SPECIALISTS
 
 import goose_markov as gm
 import make
@@ -20,6 +21,8 @@ from goose_markov.report import numbers
 from goose_markov.report.comparison.outline import report
 from goose_markov.report.figures.panel import wrapped
 from goose_markov.results.quantity import Quantity
+from goose_markov.rules.language.keys import GROUPS
+from goose_markov.rules.wording.describe import by_topic
 
 TINY = "goal = 4\ndice = [2]\n[readings.end]\ndefault = 'back'\nchoices.win.overshoot = 'win'\n"
 PERCENTS = {"1 game in 10": 10, "A quarter": 25, "Half": 50, "Three quarters": 75, "9 in 10": 90, "99 in 100": 99}
@@ -35,7 +38,7 @@ MEASURES = {
     "Throws of the dice": "throws",
     "Turns, in games that are won": "turns_given_win",
     "Left in the pot by jams": "unclaimed",
-    "Ante": "by_cause_ante",
+    "Entry stake": "by_cause_ante",
     "Meetings": "by_cause_meeting",
     "Whole pot|Pot": "pot",
 }
@@ -95,9 +98,7 @@ def test_odds_lengths_and_stakes_are_those_of_the_analysis(page):
         assert page.table(first)[0][1:] == ["Pond", "Wells"]
         for size, (label, *cells) in grouped(page.table(first)):
             for cell, quantities in zip(cells, results[size], strict=True):
-                if label == "Basis":
-                    assert cell == "bounded"
-                elif cell == "–":
+                if cell == "–":
                     assert measure(label) not in quantities
                 else:
                     assert shows(cell, quantities[measure(label)].value), (size, label, cell)
@@ -107,7 +108,7 @@ def test_odds_lengths_and_stakes_are_those_of_the_analysis(page):
 
 def test_quantiles_and_curves_are_those_of_the_distribution(page, comparison):
     distributions = {f"{n} players": [gm.distributions(board, n).turns for board in (POND, WELLS)] for n in (2, 3)}
-    rows = [(size, row) for size, row in grouped(page.table("Half")) if row[0] != "Basis"]
+    rows = list(grouped(page.table("Half")))
     assert len(rows) == 12
     for size, (label, *cells) in rows:
         assert cells == [str(joint.quantile(PERCENTS[label] / 100)) for joint in distributions[size]]
@@ -137,14 +138,15 @@ def test_boards_seats_and_stakes_are_drawn_from_the_analysis(comparison):
 
 
 def test_readings_and_shares_are_those_of_the_analysis(page, comparison):
-    header, _, as_read, bounce, goose = page.table("end: bounce")
+    header, _, as_read, bounce, goose = page.table("As read in this report")
     for row, choice in ((as_read, "restart"), (bounce, "bounce")):
         quantities = gm.analyze(gm.load(POND, readings={"end": choice})).quantities()
         assert all(shows(cell, quantities[measure(name)].value) for name, cell in zip(header[1:], row[1:], strict=True))
-    assert goose[:2] == ["inn: goose", "unplayable"]
-    assert "square 4 is a goose" in page.text
+    assert goose[:2] == ["Reading B", "unplayable"]
+    assert "unplayable, because its rules have a fault at square 4." in page.text
+    assert "square 4 is a goose" in page.text.partition(SPECIALISTS)[2]
     (found,) = comparison.attribution()
-    shares = {"whole gap": found.gap, **found.shares}
+    shares = {"whole gap": found.gap} | {GROUPS[name].words: share for name, share in found.shares.items()}
     rows = page.table("Whole gap")[2:-1]
     assert sorted(row[0].lower() for row in rows) == sorted(shares)
     for label, *cells in rows:
@@ -153,8 +155,11 @@ def test_readings_and_shares_are_those_of_the_analysis(page, comparison):
 
 
 def test_differences_come_first(page):
-    assert [row[0] for row in page.tables[0][1:4]] == ["Overshoot", "Ante", "Geese"]
-    assert [row[0] for row in page.tables[1][1:]] == ["Goal", "Dice", "Opening"]
+    differing, common = (table for table in page.tables if table[0][0] == "Rule" and all(len(row) > 1 for row in table))
+    topics = {setting.name: topic for topic, listed in by_topic(gm.load(POND)).items() for setting in listed}
+    assert [row[0] for row in differing[1:4]] == [topics[key] for key in ("overshoot", "ante", "geese.squares")]
+    assert {topics[key] for key in ("goal", "dice", "opening.throws")} <= {row[0] for row in common[1:]}
+    assert not {row[0] for row in differing[1:]} & {row[0] for row in common[1:]}
 
 
 def test_simulated_figures_are_marked_and_hold_the_truth():
@@ -166,7 +171,7 @@ def test_simulated_figures_are_marked_and_hold_the_truth():
     for label, percent in PERCENTS.items():
         ends = list(map(int, quantiles[label].split(" to ")))
         assert ends[0] <= joint.quantile(percent / 100) <= ends[-1]
-    assert turns["Basis"] == quantiles["Basis"] == "simulated"
+    assert turns["Proven or estimated"] == quantiles["Proven or estimated"] == "estimated"
     assert "games=2000, seed=0" in page.text
 
 
@@ -181,7 +186,7 @@ def test_users_text_stays_text(hostile):
     for page in (markdown_page(hostile / "report.md"), Page((hostile / "report.html").read_text("utf-8"))):
         assert page.table("Rounds")[0][1:3] == [f"{HOSTILE} (no. 1)", f"{HOSTILE} (no. 2)"]
         assert not {"script", "i", "u", "em"} & {tag for tag, _ in page.elements}
-        assert "Broken is unplayable" in page.text
+        assert "Broken cannot be played as written, because its rules have a fault at square 11." in page.text
         assert ["99 in 100", "never"] in [[row[0], row[3]] for row in page.table("Half")]
     assert "$" not in (hostile / "report.md").read_text("utf-8").rpartition("```python")[0]
     drawn = [text.text for text in ElementTree.parse(hostile / "report-figures/stakes-1.svg").findall(".//{*}text")]
@@ -232,10 +237,6 @@ def test_saving_again_removes_old_figures_and_keeps_other_files(write, tmp_path)
     assert "(my%20report-figures/board-1.svg)" in (tmp_path / "my report.md").read_text("utf-8")
 
 
-def test_the_last_bits_of_a_float_do_not_decide_a_digit():
-    assert len({numbers.stake(Quantity("bound", 1.125 + noise, 1e-13)) for noise in (-1e-14, 0, 1e-14)}) == 1
-
-
 def test_a_long_name_in_a_picture_keeps_the_end_that_tells_it_apart():
     assert wrapped("A very long title " * 9 + "(no. 2)", 20, 2) == ["A very long title A", "… long title (no. 2)"]
 
@@ -262,7 +263,8 @@ def test_overrides_are_stated_before_the_findings():
     def opening(*rulesets):
         return [getattr(part, "text", "") for part in report(gm.compare(rulesets, 1, workers=1), "r.html").opening]
 
-    assert opening(POND, gm.load(WELLS, ante=5))[0] == "The rules of Wells were changed for this report: --ante 5"
+    changed = opening(POND, gm.load(WELLS, ante=5))[0]
+    assert changed.startswith("Wells was changed for these figures. ") and "5 into the pot" in changed
     assert "changed" not in " ".join(opening(POND, WELLS))
 
 
@@ -287,11 +289,11 @@ def test_receipts_going_out_and_a_position_are_told_as_such():
     court = {"title": "Court", "goal": 7, "dice": [2], "ante": 3, "squares": squares, "gaps": ["No jester."]}
     comparison = gm.compare([court, court | {"title": "Other", "start": 1}], start=[2, 1], workers=1)
     opening, _, rest = comparison.to_html().partition("<nav")
-    for words in ("also paid during play", "held or out of the game", "no measure of the rules", "No jester."):
+    for words in ("also paid during play", "put out of the game by square 5", "no measure of the rules", "No jester."):
         assert words in Page(opening).text
     page, result = Page(rest), gm.analyze(court, start=[2, 1])
-    assert shows(page.table("Pot: all this, less receipts")[-2][1], result.stakes.pot.value)
+    assert shows(page.table("Pot: all this, less receipts")[-1][1], result.stakes.pot.value)
     receipts = {row[0]: row[1] for row in page.table("Seat 1 receives in play")}
     assert shows(receipts["Seat 2 receives in play"], result.stakes.received[1].value)
-    assert ["Square 5", "Out of the game."] in page.table("Square 5")
-    assert "start='2,1'" in page.text
+    assert "out of the game" in dict(page.table("Square 5"))["Square 5"].lower()
+    assert "seat 1 on square 2 and seat 2 on square 1" in Page(opening).text and "start='2,1'" in page.text

@@ -1,11 +1,15 @@
 """The survey of boards: its findings on made-up boards whose answers are known, and the stored one's cautions."""
 
+import re
 from pathlib import Path
 
 import pytest
 from compared import HOSTILE, Page, markdown_page
+from jargon import jargon_in, visible_text
 from referee_solver import solve
 
+import goose_markov as gm
+from goose_markov.report.comparison.games import title_forms
 from goose_markov.report.formats.html import as_page
 from survey.findings import findings
 from survey.outline import report
@@ -28,7 +32,7 @@ def study(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         for name, text in BOARDS.items():
-            Path(f"{name}.toml").write_text(text)
+            Path(f"{name}.toml").write_text(f"title = '{name.title()}'\n{text}")
         return solve_boards([f"{name}.toml" for name in BOARDS], workers=1)
 
 
@@ -37,23 +41,33 @@ def test_the_longest_board_and_its_cause_are_those_of_the_referee(study):
         return float(solve({"goal": 8, "dice": [2], "overshoot": "win", "squares": squares}, 2)["length"]["turns"])
 
     whole, without = turns({"6": {"goto": 0}, "2": {"wait": 1}}), turns({"2": {"wait": 1}})
-    ending = f"{whole:.1f} on early.toml. Without square 6 (Death), the latter would take {without:.1f}."
+    ending = f"{whole:.1f} turns in Early. Without square 6 (Death), the latter would take {without:.1f} turns."
     assert dict(findings(study))["Length"].endswith(ending)
 
 
 def test_a_file_with_gaps_does_not_date_the_jam(study):
     found = dict(findings(study))
-    assert "On 2 of the 4 boards" in found["What makes it jam"]
-    assert "those with 2 or more squares" in found["What makes it jam"]
-    assert "borrowed.toml† (1650 to 1700), but its file has gaps" in found["When"]
-    assert found["When"].endswith("has none is late.toml (1900 or later).")
+    assert "2 of the 4 boards can jam" in found["What makes it jam"]
+    assert "one player is held on square 3 and the other on square 5" in found["What makes it jam"]
+    assert "those with at least 2 squares" in found["What makes it jam"]
+    assert "Borrowed† (1650 to 1700), but our copy of its rules has gaps" in found["When"]
+    assert found["When"].endswith("without gaps is Late (1900 or later).")
 
 
 def test_boards_stand_in_order_of_date_with_their_gaps_and_the_undated_apart(study):
     page = Page(as_page(report(study, "make")))
-    firsts = ["Dated", "early.toml", "borrowed.toml†", f"† {HOSTILE}", "late.toml", "Undated", "loose.toml"]
+    firsts = [
+        "Dated",
+        "Early (1600)",
+        "Borrowed† (1650 to 1700)",
+        f"† {HOSTILE}",
+        "Late (1900 or later)",
+        "Undated",
+        "Loose",
+    ]
     assert [row[0] for row in page.tables[0][1:]] == firsts
-    assert page.tables[3][-1][2:] == ["2", "square 3 or square 5", "well=b: 0%"]
+    deciding = "With “Square 3: miss 1 turn.” it jams in 0% of games."
+    assert page.tables[2][-1][2:] == ["square 3 and square 5", "square 3 or square 5", deciding]
     assert "script" not in {tag for tag, _ in page.elements}
 
 
@@ -61,6 +75,18 @@ def test_boards_stand_in_order_of_date_with_their_gaps_and_the_undated_apart(stu
     "name", ["occha-1625", "lacombe-1792", "natali-1850", "verne-1899", "la-rosa-1940", "italy-1950"]
 )
 def test_a_board_with_borrowed_rules_is_never_named_without_its_mark(name):
-    text = markdown_page(REPORTS / "survey.md").text
-    assert text.count(f"{name}†") > 3
-    assert text.count(name) == text.count(f"{name}†") + text.count(f"those of {name}")
+    title = title_forms(gm.load(name).title)[0]
+    text = markdown_page(REPORTS / "survey.md").text.replace(gm.load(name).title, "")
+    assert text.count(title) == text.count(f"{title}†") > 3
+
+
+def test_no_count_reads_as_the_number_of_a_square(study):
+    stored = Page((REPORTS / "survey.html").read_text("utf-8").partition('class="caution"')[0]).text
+    for text in (" ".join(dict(findings(study)).values()), stored):
+        assert (
+            re.findall(r"\b(?:on|in|at) \d+(?![\d.]*%|\d| boards?\b| games| of (?:the )?\d+ boards)", text, re.I) == []
+        )
+
+
+def test_a_reader_meets_no_jargon(study):
+    assert jargon_in(visible_text(as_page(report(study, "make")))) == []

@@ -13,7 +13,7 @@ RACE = 'title = "Race"\ngoal = 6\ndice = [3]\novershoot = "win"\nante = 1\nsquar
 def test_the_findings_follow_the_figures_and_their_errors(write):
     race = studied(str(write(RACE)), (2, 3))
     found = dict(findings([race]))
-    assert "the first seat wins most often at every table" in found["Who wins"]
+    assert "seat 1 wins most often at every table" in found["Who wins"]
     assert all(panel.svg().startswith("<svg") for panel in report([race], "make").panels()[::2])
 
     pair, three = race.sittings

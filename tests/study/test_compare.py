@@ -77,8 +77,8 @@ def test_a_simulation_neither_ranks_within_its_interval_nor_rules_out_a_jam():
 def test_findings_on_odd_games():
     text = found([ENDLESS, POND, WELLS, OFF_BOARD])
     assert "Of those that can be ranked, Pond is the longer" in text["Length"]
-    assert "no finite average for Endless" in text["Length"]
-    assert "Endless can go on for ever" in text["Jams"]
+    assert "no average for Endless" in text["Length"]
+    assert "Endless can go on for ever" in text["Endless play"]
     assert "Nothing is paid in Endless" in text["Stakes"]
     assert text["Unplayable"].startswith("Broken")
     assert found(ENDLESS, 1)["Fairness"] == "With one player, no seat has an advantage."
@@ -92,15 +92,15 @@ def test_rulesets_with_one_title_are_told_apart(write):
     comparison = gm.compare(rulesets, 1, workers=1)
     names = short_names(comparison._rulesets)
     assert len(set(names)) == len({row.label for row in comparison.rows}) == len(rulesets)
-    assert names[4] == "Pond (end=bounce)"
+    assert names[4] == "Pond (another reading)"
 
 
 def test_a_chosen_reading_is_part_of_the_name():
     """Or else the report would say of the print what holds for one reading of it."""
     comparison = gm.compare(["laurie@overshoot=bounce", "french-kings@eagle-after-bounce=forward"], 1, workers=1)
     assert short_names(comparison._rulesets) == [
-        "Game of the Golden Goose (overshoot=bounce)",
-        "French Kings Game (eagle-after-bounce=forward)",
+        "Game of the Golden Goose (another reading)",
+        "French Kings Game (another reading)",
     ]
 
 

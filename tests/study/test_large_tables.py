@@ -155,10 +155,10 @@ def test_a_report_is_whole_where_the_chain_is_not_listed(options, monkeypatch):
     monkeypatch.setattr("goose_markov.study.evidence.is_small", lambda board: False)
     comparison = gm.compare(WELLS, 3, **options)
     page = Page(comparison.to_html())
-    assert "not computed" not in page.text and "out of reach" not in page.text and "plain games" in page.text
-    feel = dict(page.table("Changes of the lead"))
-    value, error = map(float, feel["Changes of the lead"].split("±"))
-    assert feel["Basis"] == "simulated" and abs(value - truth.feel.lead_changes.value) <= error
+    assert "not worked out" not in page.text and "Not shaded" not in page.text and "plain games" in page.text
+    feel = dict(page.table("Changes of lead"))
+    value, error = map(float, feel["Changes of lead"].split("±"))
+    assert feel["Proven or estimated"] == "estimated" and abs(value - truth.feel.lead_changes.value) <= error
     evidence = comparison._evidence(gm.Monitor())
     (landings,), (spread,) = evidence.landings.values(), evidence.spreads.values()
     assert landings.players == 3 and landings.counts[5] == pytest.approx(truth.landings[5].value, rel=0.1)

@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from goose_markov.report import numbers
+from goose_markov.report.comparison import jams
 from goose_markov.report.comparison.games import ComparedGame, is_cut_short, table_sizes, with_results
+from goose_markov.report.comparison.refusals import why_unplayable
 from goose_markov.results.analysis import Analysis, any_received, has_stakes
 from goose_markov.results.differences import contenders, is_above, spread
 from goose_markov.results.quantity import Quantity, is_finite, is_zero
-from goose_markov.rules.language.program import Out
-from goose_markov.rules.play.lowering import lower
 from goose_markov.support.text import listing
 
 Results = Sequence[tuple[ComparedGame, Analysis]]
 
 _MOST_NAMED_SEATS = 3
+_MOST_NAMED_JAMS = 2
+"""If more boards than this can jam, their squares go by number alone, so that like boards share a sentence."""
 
 
 @dataclass(frozen=True)
@@ -59,30 +61,36 @@ _FAIRNESS = _Scale(
     ("fair", "least fair"),
     least_leads=True,
 )
-_STAKES = _Scale(_pot, numbers.stake, "stakes", "average pot", "the pot comes to {} on average", ("dear", "cheap"))
+_STAKES = _Scale(
+    _pot, numbers.stake, "stakes", "average pot", "the pot comes to {} counters on average", ("dear", "cheap")
+)
 
 
 def findings(games: Sequence[ComparedGame], sizes: Sequence[int]) -> list[tuple[str, str]]:
     """Each topic with its sentences. The first table size is covered in full, and the others in brief."""
     found = []
     if results := with_results(games, sizes[0]):
-        topics = {"Length": _length, "Fairness": _fairness, "Stakes": _stakes, "Jams": _jams}
+        topics = {"Length": _length, "Fairness": _fairness, "Stakes": _stakes, "Jams": _jams, "Endless play": _endless}
         found = [(topic, " ".join(tell(results))) for topic, tell in topics.items()]
         alike: dict[str, list[int]] = {}
         for players in sizes[1:]:
             alike.setdefault(" ".join(_in_brief(with_results(games, players))), []).append(players)
         found += [(f"With {table_sizes(tables, 'or')}", text) for text, tables in alike.items()]
-    if refused := [game.name for game in games if not game.ruleset.rules]:
-        found.append(("Unplayable", f"{listing(refused)} cannot be played as written."))
+    refusals = (
+        f"{game.name} cannot be played as written, because {why_unplayable(game.ruleset.unchecked, reason)}."
+        for game in games
+        if (reason := game.ruleset.reason)
+    )
+    found.append(("Unplayable", " ".join(refusals)))
     return [(topic, text) for topic, text in found if text]
 
 
 def _length(results: Results) -> Iterator[str]:
     yield from _ranking(results, _LENGTH)
     if names := _names(results, lambda result: math.isinf(result.length.turns.value)):
-        yield f"There is no finite average for {names}, where play can go on for ever."
+        yield f"There is no average for {names}, where play can go on for ever."
     if names := _names(results, is_cut_short):
-        yield f"Some games of {names} were cut short or may never end, so the simulated averages may be far too low."
+        yield f"Some trial games of {names} were cut short or may never end, so the averages may be far too low."
 
 
 def _fairness(results: Results) -> Iterator[str]:
@@ -95,7 +103,7 @@ def _fairness(results: Results) -> Iterator[str]:
     if names := _names(results, lambda result: result.length_given_win is None and result.method != "simulation"):
         yield f"Nobody can win {names}."
     if names := _names(results, lambda result: result.length_given_win is None and result.method == "simulation"):
-        yield f"Nobody won a simulated game of {names}."
+        yield f"Nobody won a trial game of {names}."
 
 
 def _best_seats(results: Results) -> Iterator[str]:
@@ -112,9 +120,9 @@ def _best_seats(results: Results) -> Iterator[str]:
         where = listing(games) if len(games) < len(results) else both if len(games) == 2 else every
         chance = f"has the best chance in {where}" if len(results) > 1 else "has the best chance"
         if not best:
-            yield f"The simulation cannot tell which seat {chance}."
+            yield f"The estimates cannot tell which seat {chance}."
         elif len(best) > 1:
-            yield f"Seat {listing((seat + 1 for seat in best), 'or')} {chance}, but the simulation cannot tell which."
+            yield f"Seat {listing((seat + 1 for seat in best), 'or')} {chance}, but the estimates cannot tell which."
         else:
             yield f"Seat {best[0] + 1} {chance}." if best[0] else f"Whoever throws first {chance}."
 
@@ -129,31 +137,39 @@ def _stakes(results: Results) -> Iterator[str]:
     if names := _names(results, lambda result: not is_finite(result.stakes.pot)):
         yield f"In {names} stakes can change hands without end."
     if names := _names(results, lambda result: is_cut_short(result) and is_finite(result.stakes.pot)):
-        yield f"The simulation does not settle the pot of {names}."
+        yield f"The estimates do not settle the pot of {names}."
 
 
-def _jams(results: Results, explain: bool = True) -> Iterator[str]:
-    def often(measure: Callable[[Analysis], Quantity], verb: str) -> Iterator[str]:
-        seen = [(game.name, numbers.share(measure(result))) for game, result in results if _happens(measure(result))]
-        if len(seen) == 1:
-            yield f"{seen[0][0]} can {verb}. That happens in {seen[0][1]} of games."
-        elif seen:
-            yield f"{listing(f'{name} ({share} of games)' for name, share in seen)} can {verb}."
-
-    goes_out = any(game.ruleset.rules and lower(game.ruleset.rules).has(Out) for game, _ in results)
-    stuck = "held or out of the game" if goes_out else "held and nobody to free them"
-    meaning = f", with every player {stuck}" if explain else ""
-    yield from often(lambda result: result.deadlock, f"jam{meaning}")
+def _jams(results: Results) -> Iterator[str]:
+    jamming = [(game, result) for game, result in results if _happens(result.deadlock)]
+    alike: dict[str, list[tuple[str, Quantity]]] = {}
+    for game, result in jamming:
+        if rules := game.ruleset.rules:
+            stuck = jams.where(rules, result.players, result.start, with_names=len(jamming) <= _MOST_NAMED_JAMS)
+            alike.setdefault(stuck, []).append((game.name, result.deadlock))
+    for stuck, chances in alike.items():
+        yield _can(f"jam, when {stuck}", chances)
     if len(results) > 1 and all(is_zero(result.deadlock) for _, result in results):
         yield f"{'Neither' if len(results) == 2 else 'None'} can jam."
     elif names := _names(results, lambda result: is_zero(result.deadlock)):
         yield f"{names} cannot jam."
     unseen = [(game, r) for game, r in results if not (is_zero(r.deadlock) or _happens(r.deadlock))]
     if names := _names(unseen, lambda result: result.method == "simulation"):
-        yield f"No simulated game of {names} jammed, which does not prove that none can."
+        yield f"No trial game of {names} jammed, which does not prove that none can."
     if names := _names(unseen, lambda result: result.method != "simulation"):
         yield f"In {names} a jam is too rare to measure."
-    yield from often(lambda result: result.endless, "go on for ever")
+
+
+def _endless(results: Results) -> Iterator[str]:
+    if chances := [(game.name, result.endless) for game, result in results if _happens(result.endless)]:
+        yield _can("go on for ever", chances)
+
+
+def _can(happen: str, chances: Sequence[tuple[str, Quantity]]) -> str:
+    (name, chance), *others = chances
+    if others:
+        return f"{listing(f'{each} ({numbers.how_often(q)})' for each, q in chances)} can {happen}."
+    return f"{name} can {happen}. That happens in {numbers.how_often(chance)}."
 
 
 def _in_brief(results: Results) -> Iterator[str]:
@@ -176,8 +192,9 @@ def _in_brief(results: Results) -> Iterator[str]:
                 undecided.append(scale.topic)
         yield from (f"{name} is {listing(held)}." for name, held in titles.items())
         if undecided:
-            yield f"The simulation cannot tell which leads in {listing(undecided, 'or')}."
-    yield from _jams(results, explain=False)
+            yield f"The estimates cannot tell which leads in {listing(undecided, 'or')}."
+    yield from _jams(results)
+    yield from _endless(results)
 
 
 def _ranking(results: Results, scale: _Scale) -> Iterator[str]:
@@ -218,7 +235,7 @@ def _ranking(results: Results, scale: _Scale) -> Iterator[str]:
 
 def _one_of(games: Sequence[tuple[str, Quantity]], scale: _Scale, stem: str) -> str:
     names = listing((f"{name} ({scale.show(q)})" for name, q in games), "or")
-    return f"the {_degree(stem, 3)} is {names}, but the simulation cannot tell which"
+    return f"the {_degree(stem, 3)} is {names}, but the estimates cannot tell which"
 
 
 def _are_uncertain(games: Sequence[tuple[str, Quantity]]) -> bool:

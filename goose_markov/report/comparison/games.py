@@ -1,22 +1,24 @@
-"""The games of a comparison: each ruleset with its rows, under the name that the text calls it by."""
+"""The boards of a comparison: each with its rows, under the name that the text calls it by."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from goose_markov.report import numbers
+from goose_markov.report.document import Block, Bullets, Caution, Paragraph
 from goose_markov.results.analysis import Analysis
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.loading.loader import spelt
+from goose_markov.rules.wording.contrasts import by_readings, changes_in_words, subjects
 from goose_markov.study.compare import Comparison
 from goose_markov.study.compared_rulesets import ComparedRuleset, ComparisonRow, numbered
 from goose_markov.support.text import listing, one_line, plural, shorten
 
-BASIS = {"exact": "exact", "numeric": "bounded", "simulation": "simulated"}
+CERTAINTY = {"exact": "proven", "numeric": "proven", "simulation": "estimated"}
 NOTHING = "–"
 MEANS: dict[str, Callable[..., str]] = {"turns": numbers.length, "pot": numbers.stake}
 """The two means that are charted by reading and by cause, each with the function that writes it."""
+MEAN_NAMES = {"turns": "average length, in turns", "pot": "average pot, in counters"}
 
 _LONGEST_NAME = 60
 
@@ -30,6 +32,15 @@ class ComparedGame:
     ruleset: ComparedRuleset
     rows: Mapping[int, "ComparisonRow"]
     """The game's row for each number of players."""
+
+    @property
+    def title(self) -> str:
+        return _title(self.ruleset)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Whether only its place in the comparison tells it from another board."""
+        return self.name.endswith(f" (no. {self.position + 1})")
 
 
 def named_games(comparison: Comparison, names: Sequence[str] = ()) -> list[ComparedGame]:
@@ -49,25 +60,50 @@ def with_results(games: Sequence[ComparedGame], players: int) -> list[tuple[Comp
 
 
 def short_names(rulesets: Sequence[ComparedRuleset]) -> list[str]:
-    """A short name for each ruleset: its title up to the first comma or bracket, with any readings that were chosen.
-
-    Names that clash are lengthened until they differ.
-    """
+    """A short name for each board, which says so if the board is not read as usual."""
 
     def forms(ruleset: ComparedRuleset) -> list[str]:
-        title = one_line(ruleset.title)
-        short = shorten(re.split(r"(?<=\w\w\w)(?: \(|, )", title)[0], _LONGEST_NAME)
-        read = f" ({shorten(spelt(ruleset.choices))})" if ruleset.choices else ""
-        filed = f"{short} ({one_line(ruleset.name)[-_LONGEST_NAME:]})" if ruleset.name else short
-        return [name + read for name in (short, shorten(title, 2 * _LONGEST_NAME), filed)]
+        short, whole = title_forms(_title(ruleset))
+        rules = ruleset.rules or ruleset.unchecked
+        read = closely = ""
+        if ruleset.is_read_otherwise:
+            about = subjects(by_readings(rules)) if rules else ""
+            read = " (another reading)"
+            closely = f" (another reading: {about[0].lower()}{about[1:]})" if about else read
+        changed = " (changed)" if (ruleset.rules or ruleset).overrides else ""
+        return [short + read, short + closely, short + read + changed, whole + read]
 
-    options = [forms(ruleset) for ruleset in rulesets]
+    return distinct_names([forms(ruleset) for ruleset in rulesets])
+
+
+def title_forms(title: str) -> list[str]:
+    """A title up to its first comma or bracket, and then the whole of it."""
+    title = one_line(title)
+    return [shorten(re.split(r"(?<=\w\w\w)(?: \(|, )", title)[0], _LONGEST_NAME), shorten(title, 2 * _LONGEST_NAME)]
+
+
+def distinct_names(options: Sequence[Sequence[str]]) -> list[str]:
+    """Take each board's first name. Where names clash, take a later one that is the board's alone, or add a number."""
     names = [option[0] for option in options]
-    for level in (1, 2):  # try the whole title first, and then the file's name
-        count, fuller = Counter(names), Counter(option[level] for option in options)
-        helps = [count[name] > 1 and fuller[option[level]] == 1 for name, option in zip(names, options, strict=True)]
-        names = [option[level] if better else name for name, option, better in zip(names, options, helps, strict=True)]
+    for fuller in list(zip(*options, strict=True))[1:]:
+        clashes, uses = Counter(names), Counter(fuller)
+        names = [new if clashes[old] > 1 and uses[new] == 1 else old for old, new in zip(names, fuller, strict=True)]
     return numbered(names)
+
+
+def changes(games: Sequence[ComparedGame]) -> Iterator[Block]:
+    """State the readings and overrides. They come first, so that nobody takes the findings to be about the source."""
+    for game, rules in with_rules(games):
+        yield from map(Paragraph, changes_in_words(rules, game.name))
+
+
+def gaps(games: Sequence[ComparedGame]) -> Iterator[Block]:
+    blocks: list[Block] = []
+    for game, rules in with_rules(games):
+        if rules.gaps:
+            blocks += [Paragraph(f"The figures for {game.name} leave out rules of its source:"), Bullets(rules.gaps)]
+    if blocks:
+        yield Caution(blocks)
 
 
 def table_sizes(sizes: Sequence[int], last: str = "and") -> str:
@@ -77,3 +113,8 @@ def table_sizes(sizes: Sequence[int], last: str = "and") -> str:
 def is_cut_short(result: Analysis) -> bool:
     """Whether a simulation gave up on games, or may have missed endless ones, so that its means may be too low."""
     return any(quantity.censored for quantity in result.quantities().values())
+
+
+def _title(ruleset: ComparedRuleset) -> str:
+    """A dict without a title is called "ruleset", which is no title for a reader."""
+    return "Untitled board" if ruleset.name is None and ruleset.title == "ruleset" else ruleset.title

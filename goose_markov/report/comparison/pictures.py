@@ -8,7 +8,7 @@ import numpy as np
 
 from goose_markov.report import numbers
 from goose_markov.report.board.shaded import ShadedBoard, shaded_board
-from goose_markov.report.comparison.games import BASIS, ComparedGame, with_results, with_rules
+from goose_markov.report.comparison.games import CERTAINTY, ComparedGame, with_results, with_rules
 from goose_markov.report.document import Block, Figure, Heading
 from goose_markov.report.figures.charts import Bar, Bars, Curves, SeatColumns, Series
 from goose_markov.report.figures.panel import Panel, plotted
@@ -60,7 +60,7 @@ def lengths(games: Sequence[ComparedGame], sizes: Sequence[int], spreads: Mappin
     )
     if errors := [spread.error for spread in spreads.values() if spread.method == "simulation"]:
         points = math.ceil(1000 * max(errors)) / 10
-        caption += f" With 99% confidence, a simulated second curve is nowhere off by more than {points} in 100 games."
+        caption += f" 99 times in 100, an estimated second curve is nowhere off by more than {points} in 100 games."
     return Figure(caption, panels)
 
 
@@ -79,11 +79,11 @@ def section(games: Sequence[ComparedGame], sizes: Sequence[int], boards: Figure,
 def _seats(games: Sequence[ComparedGame], sizes: Sequence[int]) -> Figure:
     panels = [panel for players in sizes if players > 1 for panel in _columns(with_results(games, players), players)]
     caption = (
-        "Each seat's advantage. A seat above the line wins more often than the average seat of the same game, or "
+        "Each seat's advantage. A seat above the line wins more often than the average seat of the same board, or "
         "takes more than it pays. Mind the scale, which is stretched to fit."
     )
     if any(result.method == "simulation" for n in sizes for _, result in with_results(games, n)):
-        caption += " Whiskers or bands mark simulated 99% intervals. Among many seats, one may miss by chance."
+        caption += " Whiskers or bands show how far an estimate may be off. About 1 in 100 is off by more."
     return Figure(caption, panels)
 
 
@@ -98,23 +98,23 @@ def _stakes(games: Sequence[ComparedGame], players: int) -> Figure:
             for cause, q in causes[:_MOST_BARS]
         )
         which = f", the {_MOST_BARS} largest of {len(causes):,}" if len(causes) > _MOST_BARS else ""
-        subtitle = f"Paid in a game{which} {_about(players, [result.method])}"
+        subtitle = f"Counters paid in a game{which} {_about(players, [result.method])}"
         alt = f"Bar chart of the stakes in {game.name}. {subtitle}: {'; '.join(f'{b.label} {b.text}' for b in bars)}."
         span = (0.0, plotted(max(amounts, default=1)))
         panels.append(Bars(f"stakes-{game.position + 1}", game.name, subtitle, alt, bars, span))
     caption = "Where the stakes go: what all the players together pay, on average, by cause."
     if any(result.method == "simulation" for _, result in results):
-        caption += " Simulated amounts whose intervals overlap may belong in either order."
+        caption += " Estimated amounts whose margins overlap may belong in either order."
     return Figure(caption, panels)
 
 
 def _about(players: int, methods: Sequence[str]) -> str:
-    return f"({plural(players, 'player')}; {listing(dict.fromkeys(BASIS[method] for method in methods))})"
+    return f"({plural(players, 'player')}; {listing(dict.fromkeys(CERTAINTY[method] for method in methods))})"
 
 
 def _board(game: ComparedGame, rules: Ruleset, landings: Landings | None) -> ShadedBoard:
     program = lower(rules)
-    counts, subtitle = None, "Unshaded: the landings are out of reach, or without end"
+    counts, subtitle = None, "Not shaded: the landings could not be counted"
     if landings:
         counts = dict(enumerate(landings.counts))
         del counts[program.goal]
@@ -125,7 +125,7 @@ def _board(game: ComparedGame, rules: Ruleset, landings: Landings | None) -> Sha
     busiest = sorted(counts, key=lambda at: -plotted(counts[at]))[:3]
     about = "about " if landings.method == "simulation" else ""
     tops = [
-        f"{'the start' if at == program.start else at} ({about}{plotted(counts[at]):.3g})"
+        f"{'the start' if at == program.start else at} ({about}{numbers.plain(plotted(counts[at]))})"
         for at in busiest
         if counts[at]
     ]
@@ -151,7 +151,7 @@ def _curves(found: Sequence[tuple[ComparedGame, Spread]], players: int) -> Itera
     peaks = listing(f"near turn {s.x[s.y.index(max(s.y))]:.0f} for {s.name}" for s in rates)
     alt = f"Line chart of the chance that a game ends at each turn {about}. It is highest {peaks}."
     if any(spread.method == "simulation" for _, spread in found):
-        alt += " Noise can move the peak of a simulated curve."
+        alt += " Noise can move the peak of an estimated curve."
     yield Curves(f"length-{players}", "When games end", f"Share of games ending at a turn {about}", alt, tuple(rates))
     ends = listing(f"{s.y[-1]:.0f}% of games of {s.name} by turn {s.x[-1]}" for s in totals)
     alt = f"Line chart of the share of games that are over by each turn {about}. It reaches {ends}."
@@ -184,7 +184,7 @@ def _columns(results: Sequence[tuple[ComparedGame, Analysis]], players: int) -> 
     yield panel("seats", "Advantage in wins", "Wins per 100 games, above the average seat", leads, 100)
     finite = [(game, [*filter(is_finite, result.stakes.net)]) for game, result in results if has_stakes(result)]
     if nets := [(game, net) for game, net in finite if len(net) == players]:
-        yield panel("nets", "Advantage in stakes", "Taken less paid, in a game", nets, 1)
+        yield panel("nets", "Advantage in stakes", "Counters taken less paid, in a game", nets, 1)
 
 
 def _leads(result: Analysis) -> list[Quantity]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from goose_markov.report import numbers
 from goose_markov.report.comparison.findings import findings
-from goose_markov.report.comparison.games import BASIS, ComparedGame, named_games, with_results, with_rules
+from goose_markov.report.comparison.games import CERTAINTY, ComparedGame, named_games, with_results, with_rules
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
 from goose_markov.report.views.provenance import from_position, gaps_lines, override_options
 from goose_markov.report.views.seats import SeatLine, net_tables, odds_fit_beside, odds_tables, summary_note
@@ -38,9 +38,9 @@ def blocks(comparison: Comparison) -> list[PlainBlock]:
 
 def _table(results: Sequence[tuple[ComparedGame, Analysis]], players: int, with_odds: bool) -> Table:
     seats = range(1, players + 1) if with_odds else ()
-    odds = {f"Seat {seat} wins": f"win_{seat}" for seat in seats} | {"Deadlock": "deadlock"}
+    odds = {f"Seat {seat} wins": f"win_{seat}" for seat in seats} | {"Jam": "deadlock"}
     if any(result.endless.value for _, result in results):
-        odds["Endless"] = "endless"
+        odds["Endless play"] = "endless"
     units = [unit for unit in ("turns", "rounds", "minutes") if unit in results[0][1].quantities()]
     rows = []
     for game, result in results:
@@ -50,5 +50,5 @@ def _table(results: Sequence[tuple[ComparedGame, Analysis]], players: int, with_
             for name in odds.values()
         ]
         lengths = [numbers.length(found[unit]) for unit in units]
-        rows.append([game.name, *shares, *lengths, numbers.stake(result.stakes.pot), BASIS[result.method]])
-    return Table([plural(players, "player"), *odds, *map(str.capitalize, units), "Pot", "Basis"], rows)
+        rows.append([game.name, *shares, *lengths, numbers.stake(result.stakes.pot), CERTAINTY[result.method]])
+    return Table([plural(players, "player"), *odds, *map(str.capitalize, units), "Pot", "Figures"], rows)

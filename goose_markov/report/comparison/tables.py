@@ -1,4 +1,4 @@
-"""The tables of rules, odds, length and stakes. Each has a column for every ruleset that can be played."""
+"""The tables of odds, length and stakes. Each has a column for every board that can be played."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -6,37 +6,33 @@ from functools import partial
 from typing import NamedTuple
 
 from goose_markov.report import numbers
-from goose_markov.report.comparison.games import BASIS, NOTHING, ComparedGame, table_sizes, with_results, with_rules
+from goose_markov.report.comparison.games import CERTAINTY, NOTHING, ComparedGame, table_sizes, with_results, with_rules
 from goose_markov.report.document import Block, Fold, Paragraph, Table, Terms, grouped
 from goose_markov.report.views.analysis import cause_name
 from goose_markov.results.analysis import Analysis, any_received, has_stakes
 from goose_markov.results.distributions import Feel
 from goose_markov.results.quantity import Quantity
-from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.wording.describe import general_rules, special_squares, square_effect
-from goose_markov.rules.wording.differences import differing_topics, square_differs
 from goose_markov.study.evidence import Evidence, Spread
-from goose_markov.support.text import listing, plural, shorten
+from goose_markov.support.text import plural, shorten
 
 MOST_SQUARES = 120
-_MOST_COLUMNS = 3
+LONG_TABLE = 12
+"""A table of more rows than this is folded."""
 
 _TERMS = [
     ("Seat", "A player's place in the order of play. Seat 1 throws first."),
     ("Turn", "One player's go, even if it is missed. A round is one turn for every player."),
-    ("Jam", "Every player is held, as in a well or a prison, or is out of the game. Also called a deadlock."),
-    ("Pot", "All that the players pay, less what they receive in play, in the ruleset's units. The winner takes it."),
+    ("Jam", "The game stops without a winner, since every player is held, as in a well or a prison, or is out of it."),
+    ("Pot", "The counters that the players pay, less what they receive in play. The winner takes it."),
+    ("Proven", "Worked out from the rules, and rounded for print. If it has a ±, the true value is surely that near."),
+    ("Estimated", "Found by playing many trial games. 99 times in 100, the true value is as near as its ± says."),
 ]
-_BASES = {
-    "exact": "Calculated as a true fraction, and rounded only for print.",
-    "bounded": "Calculated, with a proven limit on its error. The limits are folded away below the tables.",
-    "simulated": "Estimated by playing many games. The range that ± marks holds the true value with 99% confidence.",
-}
+_CERTAINTY, _NOT_KNOWN = "Proven or estimated", "not worked out"
 _QUANTILES = {10: "1 game in 10", 25: "A quarter", 50: "Half", 75: "Three quarters", 90: "9 in 10", 99: "99 in 100"}
 _FEELS: dict[str, tuple[str, Callable[[Quantity], str]]] = {
-    "idle": ("Turns that are missed", numbers.share),
-    "lead_changes": ("Changes of the lead", numbers.length),
-    "comeback": ("Comebacks", numbers.share),
+    "idle": ("Missed turns", numbers.share),
+    "lead_changes": ("Changes of lead", numbers.length),
+    "comeback": ("Wins from behind", numbers.share),
 }
 
 Results = Sequence[Analysis]
@@ -57,58 +53,76 @@ class MeasureRow(NamedTuple):
 RowsBySize = Mapping[int, Sequence[MeasureRow]]
 
 
-def rules_side_by_side(games: Sequence[ComparedGame]) -> Iterator[Block]:
-    names, rulesets = [game.name for game, _ in with_rules(games)], [rules for _, rules in with_rules(games)]
-    general, differing = [general_rules(rules) for rules in rulesets], differing_topics(rulesets)
-    squares = sorted({number for rules in rulesets for number in special_squares(rules)})
-    topics = dict.fromkeys(topic for each in general for topic in each)
-    rows = [(topic in differing, [topic, *(each.get(topic, "No such rule.") for each in general)]) for topic in topics]
-    rows += [
-        (square_differs(rulesets, at), [f"Square {at}", *(_square(rules, at) for rules in rulesets)])
-        for at in squares[:MOST_SQUARES]
-    ]
-    if different := [row for differs, row in rows if differs]:
-        yield _rules("Where the rules differ.", names, different)
-    elif len(rulesets) > 1 and len(squares) <= MOST_SQUARES:
-        yield Paragraph("The rules do not differ in anything that affects play.")
-    if same := [row for differs, row in rows if not differs]:
-        caption = "What they have in common." if len(rulesets) > 1 else "The rules."
-        if len(rulesets) > 1 and all(len(set(row[1:])) == 1 for row in same):
-            names, same = ["In both" if len(rulesets) == 2 else "In all"], [row[:2] for row in same]
-        yield replace(_rules(caption, names, same), folded=bool(different))
-    if left := len(squares[MOST_SQUARES:]):
-        yield Paragraph(f"Left out: {plural(left, 'further square')} with an effect. The command show lists them all.")
+class _Sheet(NamedTuple):
+    """One table's figures. The last row of each table size says how certain they are."""
+
+    caption: str
+    rows: RowsBySize
+    note: str = ""
 
 
 def section(games: Sequence[ComparedGame], sizes: Sequence[int], evidence: Evidence) -> Iterator[Block]:
     """The tables of odds, length, feel and stakes, after the meanings of the words in them."""
-    results = {players: [result for _, result in with_results(games, players)] for players in sizes}
-    bases = {players: [BASIS[result.method] for result in found] for players, found in results.items()}
-
-    def by_size(rows: Callable[[Results], Iterable[MeasureRow]]) -> dict[int, list[MeasureRow]]:
-        return {players: [*rows(found), MeasureRow("Basis", bases[players])] for players, found in results.items()}
-
-    used = {"bounded"}.union(*bases.values(), ["simulated"] if evidence.played else [])
-    meanings = [(basis.capitalize(), meaning) for basis, meaning in _BASES.items() if basis in used]
-    yield Fold("The words in the tables", [Terms([*_TERMS, *meanings])])
-    yield from _tables("How the games end, as a share of all games.", games, by_size(_odds))
-    yield from _tables("The average length of a game. A game that jams counts up to the jam.", games, by_size(_lengths))
-    yield _quantiles(games, sizes, evidence.spreads)
-    if evidence.feels:
-        yield from _feel(games, sizes, evidence.feels)
-    if not any(has_stakes(result) for found in results.values() for result in found):
+    yield Fold("The words in the tables", [Terms(_TERMS)])
+    odds, lengths, *others = _sheets(games, sizes, evidence)
+    for sheet in (odds, lengths, _quantiles(games, sizes, evidence.spreads), *others):
+        table = _table(games, sheet)
+        yield replace(table, folded=len(table.rows) > LONG_TABLE)
+    if not _any_stakes(games, sizes):
         yield Paragraph("No stakes are paid.")
-        return
-    note = "The winner takes the pot, and nobody does after a jam. A seat nets what it gets less what it pays."
-    yield from _tables("Stakes by seat, on average over all games.", games, by_size(_stakes_by_seat), note)
-    causes = by_size(_stakes_by_cause)
-    has_dashes = any(NOTHING in row.cells for rows in causes.values() for row in rows)
-    caption = "Stakes by square: what all the players together pay in a game, on average."
-    yield from _tables(caption, games, causes, "A dash means that nothing is paid there." if has_dashes else "")
+
+
+def in_full(games: Sequence[ComparedGame], sizes: Sequence[int], evidence: Evidence) -> Iterator[Block]:
+    """The same tables to six decimals, with their error bounds."""
+    for sheet in _sheets(games, sizes, evidence):
+        yield Paragraph(f"{sheet.caption} These are the same figures, with their bounds.")
+        yield replace(_table(games, sheet, with_bounds=True), caption="", note="")
+
+
+def in_brief(games: Sequence[ComparedGame], sizes: Sequence[int]) -> Iterator[Block]:
+    """One table of the chief figures."""
+
+    def rows(results: Results) -> Iterator[MeasureRow]:
+        lengths = {"Average turns": "turns", "Average rounds": "rounds"}
+        yield from (*_rows(results, lengths, numbers.length), *_odds(results))
+        if any(map(has_stakes, results)):
+            yield from _rows(results, {"Average pot, in counters": "pot"}, numbers.stake)
+
+    if with_rules(games):
+        yield _table(games, _Sheet("", _by_size(games, sizes, rows)))
+
+
+def _sheets(games: Sequence[ComparedGame], sizes: Sequence[int], evidence: Evidence) -> Iterator[_Sheet]:
+    by_size = partial(_by_size, games, sizes)
+    yield _Sheet("How the games end, as a share of all games.", by_size(_odds))
+    yield _Sheet("The average length of a game. A game that jams counts up to the jam.", by_size(_lengths))
+    if evidence.feels:
+        yield _feel(games, sizes, evidence.feels)
+    if _any_stakes(games, sizes):
+        note = "The winner takes the pot, and nobody does after a jam. A seat nets what it gets less what it pays."
+        yield _Sheet("Stakes by seat, in counters, on average over all games.", by_size(_stakes_by_seat), note)
+        causes = by_size(_stakes_by_cause)
+        has_dashes = any(NOTHING in row.cells for rows in causes.values() for row in rows)
+        caption = "Stakes by square: the counters that all the players together pay in a game, on average."
+        yield _Sheet(caption, causes, "A dash means that nothing is paid there." if has_dashes else "")
+
+
+def _by_size(
+    games: Sequence[ComparedGame], sizes: Sequence[int], rows: Callable[[Results], Iterable[MeasureRow]]
+) -> RowsBySize:
+    results = {players: [result for _, result in with_results(games, players)] for players in sizes}
+    return {
+        players: [*rows(found), MeasureRow(_CERTAINTY, [CERTAINTY[result.method] for result in found])]
+        for players, found in results.items()
+    }
+
+
+def _any_stakes(games: Sequence[ComparedGame], sizes: Sequence[int]) -> bool:
+    return any(has_stakes(result) for players in sizes for _, result in with_results(games, players))
 
 
 def _odds(results: Results) -> list[MeasureRow]:
-    names = _by_seat(results, "wins", "win") | {"Jam (deadlock)": "deadlock"}
+    names = _by_seat(results, "wins", "win") | {"Jam": "deadlock"}
     if any(result.endless.value for result in results):
         names["Endless play"] = "endless"
     return _rows(results, names, numbers.share)
@@ -123,7 +137,7 @@ def _lengths(results: Results) -> list[MeasureRow]:
     return _rows(results, names, numbers.length)
 
 
-def _quantiles(games: Sequence[ComparedGame], sizes: Sequence[int], spreads: Mapping[str, Spread]) -> Table:
+def _quantiles(games: Sequence[ComparedGame], sizes: Sequence[int], spreads: Mapping[str, Spread]) -> _Sheet:
     def turn(spread: Spread, percent: int) -> str:
         low, high = spread.quantiles[percent]
         if low is None:
@@ -134,13 +148,13 @@ def _quantiles(games: Sequence[ComparedGame], sizes: Sequence[int], spreads: Map
         found = [spreads.get(game.rows[players].label) for game, _ in with_rules(games)]
         for percent, share in _QUANTILES.items():
             yield MeasureRow(share, [turn(spread, percent) if spread else NOTHING for spread in found])
-        yield MeasureRow("Basis", [BASIS[spread.method] if spread else "out of reach" for spread in found])
+        yield MeasureRow(_CERTAINTY, [CERTAINTY[spread.method] if spread else _NOT_KNOWN for spread in found])
 
     caption = "Short games and long ones: the turn by which a given share of games is over."
-    return replace(_table(games, {players: list(rows(players)) for players in sizes}), caption=caption)
+    return _Sheet(caption, {players: list(rows(players)) for players in sizes})
 
 
-def _feel(games: Sequence[ComparedGame], sizes: Sequence[int], feels: Mapping[str, Feel]) -> Iterator[Block]:
+def _feel(games: Sequence[ComparedGame], sizes: Sequence[int], feels: Mapping[str, Feel]) -> _Sheet:
     """The table of how the games feel. It leaves out the table sizes at which that is known for no game."""
     groups = {}
     for players in sizes:
@@ -150,20 +164,15 @@ def _feel(games: Sequence[ComparedGame], sizes: Sequence[int], feels: Mapping[st
                 MeasureRow(label, [getattr(each, name, None) or NOTHING for each in found], show)
                 for name, (label, show) in _FEELS.items()
             ]
-            groups[players].append(MeasureRow("Basis", [_feel_basis(each) for each in found]))
+            certainty = [numbers.certainty(vars(each).values()) if each else _NOT_KNOWN for each in found]
+            groups[players].append(MeasureRow(_CERTAINTY, certainty))
     note = (
         "The lead changes with each throw that leaves a sole leader, or a winner, who was not the sole leader just "
-        "before it. A comeback is a game won by someone other than the first player to pass the middle of the board."
+        "before it. A win from behind is one by someone other than the first player to pass the middle of the board."
     )
     if left_out := [players for players in sizes if players not in groups]:
-        note += f" These figures are not computed for {table_sizes(left_out)}."
-    return _tables("How the game feels.", games, groups, note)
-
-
-def _feel_basis(feel: Feel | None) -> str:
-    if feel is None:
-        return "not computed"
-    return BASIS["simulation" if any(q and q.kind == "ci99" for q in vars(feel).values()) else "numeric"]
+        note += f" These figures are not worked out for {table_sizes(left_out)}."
+    return _Sheet("How the game feels.", groups, note)
 
 
 def _stakes_by_seat(results: Results) -> Iterator[MeasureRow]:
@@ -186,38 +195,18 @@ def _stakes_by_cause(results: Results) -> Iterator[MeasureRow]:
     yield from _rows(results, {pot: "pot"}, numbers.stake)
 
 
-def _rules(caption: str, names: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
-    """A table of rules with a column for each game. For many games, it lists each wording once, with its games."""
-    if len(names) <= _MOST_COLUMNS:
-        return Table(["Rule", *names], rows, "l", caption, kind="rules")
-
-    def variants(cells: Sequence[str]) -> list[list[str]]:
-        games: dict[str, list[str]] = {}
-        for name, cell in zip(names, cells, strict=True):
-            games.setdefault(cell, []).append(name)
-        commonest = max(games, key=lambda cell: len(games[cell]))
-        if len(games[commonest]) > 2:
-            del games[commonest]
-            games[commonest] = ["The others" if games else "All"]
-        return [[listing(which), cell] for cell, which in games.items()]
-
-    groups = grouped((topic, variants(cells)) for topic, *cells in rows)
-    return Table(["Game", "Rule"], groups, "l", caption, kind="variants")
-
-
-def _tables(caption: str, games: Sequence[ComparedGame], rows: RowsBySize, note: str = "") -> Iterator[Block]:
-    """Yield a table rounded for reading, and then the same table with its error bounds, folded away."""
-    yield replace(_table(games, rows), caption=caption, note=note)
-    yield Fold("The same figures, with their bounds", [_table(games, rows, with_bounds=True)])
-
-
-def _table(games: Sequence[ComparedGame], rows: RowsBySize, with_bounds: bool = False) -> Table:
+def _table(games: Sequence[ComparedGame], sheet: _Sheet, with_bounds: bool = False) -> Table:
     """Assemble a table. A single table size stands in the header, and each of several heads a group of rows."""
+    rows, note = sheet.rows, sheet.note
+    if all(set(group[-1].cells) == {"proven"} for group in rows.values()):
+        rows = {players: group[:-1] for players, group in rows.items()}
+        note = f"{note} All these figures are proven.".lstrip()
     groups = [
         (plural(players, "player"), [row.written(with_bounds) for row in group]) for players, group in rows.items()
     ]
     corner, body = groups[0] if len(groups) == 1 else ("Measure", grouped(groups))
-    return Table([corner, *(game.name for game, _ in with_rules(games))], body)
+    header = [corner, *(game.name for game, _ in with_rules(games))]
+    return Table(header, body, caption=sheet.caption, note=note)
 
 
 def _rows(results: Results, names: Mapping[str, str], show: Callable[[Quantity], str]) -> list[MeasureRow]:
@@ -236,9 +225,3 @@ def _cause(cause: str, results: Results) -> str:
     names = list(dict.fromkeys(shorten(r.square_names[cause], 30) for r in results if cause in r.square_names))
     shown = names if len(names) <= 2 else [*names[:2], "…"]
     return f"Square {cause} ({' / '.join(shown)})" if shown else f"Square {cause}"
-
-
-def _square(rules: Ruleset, at: int) -> str:
-    name, effect = rules.square(at).name, square_effect(rules, at)
-    effect = "no effect" if effect == "none" else effect
-    return f"{name}: {effect}." if name else f"{effect[0].upper()}{effect[1:]}."

@@ -7,17 +7,18 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
-from matplotlib.ticker import StrMethodFormatter
 
 from goose_markov.report.figures.canvas import LINE, MARGIN, Canvas, Chart
 from goose_markov.report.figures.panel import WIDTH, wrapped
 from goose_markov.report.figures.style import BLUE, COLOURS, INK, QUIET, RED, STROKE, Ticks
+from goose_markov.report.numbers import plain
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.3, 1, 1.3)), (0, (8, 2)), (0, (3, 1, 1, 1, 1, 1)))
 _HATCHES = ("", "////", "||||", "\\\\\\\\", "xxxx", "----")
 _WHISKERS: dict[str, Any] = {"color": INK, "elinewidth": 0.7, "capsize": 2, "capthick": 1, "markeredgecolor": INK}
 _MOST_COLUMNS = 36
 _LEFT, _RIGHT, _HEIGHT = 0.58, 0.2, 1.9
+_LABEL_LINE = 0.125
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Curves(Chart):
         axes.set_xlim(0, max(series.x[-1] for series in self.series))
         axes.set_ylim(0, self.top)
         axes.xaxis.set_major_locator(Ticks(6, integer=True, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}%"))
+        axes.yaxis.set_major_formatter(lambda value, _: f"{plain(value)}%")
         legend(canvas, self.series, filled=False)
 
 
@@ -82,7 +83,7 @@ class SeatColumns(Chart):
         axes.use_sticky_edges = False
         axes.set_xlim(0.5, seats + 0.5)
         axes.xaxis.set_major_locator(Ticks(10, integer=True, min_n_ticks=1))
-        axes.yaxis.set_major_formatter(lambda value, _: f"{value:+.4g}".replace("-", "−") if value else "0")
+        axes.yaxis.set_major_formatter(lambda value, _: plain(round(value, 14), 4, signed=True))
         legend(canvas, self.series, filled)
 
 
@@ -111,7 +112,8 @@ class Bars(Chart):
     """Whether the bars are changes, which are drawn as arrows."""
 
     def draw(self, canvas: Canvas) -> None:
-        pitch, top = 0.29, canvas.top
+        labels = [wrapped(bar.label, 21 if bar.total else 24, 4) for bar in self.bars]
+        pitch, top = 0.04 + _LABEL_LINE * max(2, *map(len, labels)), canvas.top
         right = MARGIN + 0.12 + 0.066 * max(len(bar.text) for bar in self.bars)
         axes = canvas.axes(1.6, min(right, 1.5), pitch * len(self.bars))
         low, high = self.span
@@ -120,11 +122,11 @@ class Bars(Chart):
         axes.spines["left"].set_visible(False)
         axes.xaxis.set_major_locator(Ticks(4, steps=[1, 2, 2.5, 5, 10]))
         axes.grid(True, axis="x")
-        for at, bar in enumerate(self.bars):
-            middle, lines = top + pitch * (at + 0.5), wrapped(bar.label, *((21, 3) if bar.total else (24, 2)))
+        for at, (bar, lines) in enumerate(zip(self.bars, labels, strict=True)):
+            middle = top + pitch * (at + 0.5)
             style = {"fontsize": 8.5, "fontweight": "bold" if bar.total else "normal"}
             for row, line in enumerate(lines):
-                canvas.text(MARGIN, middle + 0.125 * (row - (len(lines) - 1) / 2), line, **style)
+                canvas.text(MARGIN, middle + _LABEL_LINE * (row - (len(lines) - 1) / 2), line, **style)
             canvas.text(WIDTH - MARGIN, middle, bar.text, ha="right", **style)
             self._bar(axes, at, bar)
         canvas.top += 0.3

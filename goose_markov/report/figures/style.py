@@ -15,7 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
-from matplotlib.ticker import MaxNLocator, NullLocator, ScalarFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
+
+from goose_markov.report.numbers import plain
 
 INK, QUIET, GRID = "#1c1c1c", "#555555", "#e4e2dd"
 BLUE, RED = "#0072b2", "#c44e00"
@@ -40,16 +42,6 @@ class Ticks(MaxNLocator):
         return self.nonsingular(dmin, dmax)
 
 
-class _Numbers(ScalarFormatter):
-    def __init__(self) -> None:
-        super().__init__(useOffset=False, useMathText=False, useLocale=False, usetex=False)
-        self.set_powerlimits((-4, 7))
-
-    @staticmethod
-    def fix_minus(s: str) -> str:
-        return s.replace("-", "−")
-
-
 def style_axes(axes: Axes) -> None:
     """Give the axes a frame on the left and below, and no grid until one is asked for."""
     axes.set(facecolor="white", axisbelow=True, xmargin=0.05, ymargin=0.05)
@@ -61,7 +53,7 @@ def style_axes(axes: Axes) -> None:
     for side, spine in axes.spines.items():
         spine.set(visible=side in ("left", "bottom"), edgecolor=QUIET, linewidth=0.6)
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(_Numbers())
+        axis.set_major_formatter(lambda value, _: plain(round(value, 14), 6))
         axis.set_minor_locator(NullLocator())
         axis.get_offset_text().set(color=QUIET, fontsize=_TICK_SIZE, fontweight="normal")
 

@@ -15,6 +15,7 @@ _SOLVERS = {
     "matrix-free": "matrix-free solver",
     "independent": "independent players",
 }
+_CAUSES = {"ante": "Entry stake", "meeting": "Meetings", "overshoot": "Moves past the goal", "throw": "Special throws"}
 
 Rows = Sequence[tuple[str, Quantity | None]]
 
@@ -66,9 +67,9 @@ def error_sentence(results: Iterable[Analysis]) -> str:
 
 
 def cause_name(result: Analysis, cause: str) -> str:
-    """The words for a cause of payments, such as `Bridge (6)`, `Square 7`, `Ante` or `Meetings`."""
+    """The words for a cause of payments, such as `Bridge (6)`, `Square 7`, `Entry stake` or `Meetings`."""
     if not cause.isdecimal():
-        return {"meeting": "Meetings", "throw": "Special throws"}.get(cause, cause.capitalize())
+        return _CAUSES.get(cause, cause.capitalize())
     return f"{result.square_names[cause]} ({cause})" if cause in result.square_names else f"Square {cause}"
 
 

@@ -40,11 +40,11 @@ def in_force(result: Provenance | Ruleset) -> list[PlainBlock]:
     return [*readings, *overrides_line(about.overrides), *gaps_lines(about.gaps)]
 
 
-def gaps_lines(gaps: Sequence[str], whose: str = "This ruleset") -> list[PlainBlock]:
+def gaps_lines(gaps: Sequence[str], whose: str = "This board") -> list[PlainBlock]:
     """List the rules that the figures leave out. Put it before the figures, so that nobody takes those as complete."""
     if not gaps:
         return []
-    return [Paragraph(f"Gaps. {whose} leaves out rules of its source, and so do the figures:"), Bullets(gaps)]
+    return [Paragraph(f"{whose} leaves out rules of its source, and so do the figures:"), Bullets(gaps)]
 
 
 def origin(rules: Ruleset) -> dict[str, str]:

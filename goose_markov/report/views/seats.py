@@ -10,6 +10,7 @@ from goose_markov.results.analysis import Analysis, has_stakes
 from goose_markov.results.differences import extreme
 from goose_markov.results.quantity import Quantity
 from goose_markov.study.effects import ResultChange
+from goose_markov.support.explanation import Explanation
 
 _MOST_COLUMNS = 6
 MOST_SEATS = 12
@@ -49,10 +50,11 @@ def net_tables(corner: Sequence[str], lines: Sequence[SeatLine]) -> Iterator[Pla
 def summary_note(players: int) -> Iterator[PlainBlock]:
     """Say how the largest table is summed up, if it is."""
     if players > MOST_SEATS:
-        yield Paragraph(
+        statement = (
             f"Past {MOST_SEATS} players, the tables give the first two seats, the middle one and the last, and then "
-            "the least and the most that any seat has. --json and --csv give every seat."
+            "the least and the most that any seat has."
         )
+        yield Paragraph(Explanation(statement, "--json and --csv give every seat."))
 
 
 def _tables(

@@ -8,6 +8,7 @@ from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock
 from goose_markov.report.views.analysis import error_sentence, method_sentence
 from goose_markov.study.effects import ResultChange, surely_ranked
 from goose_markov.study.rows import Row
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import listing, plural, shorten
 
 RANKINGS = {
@@ -64,7 +65,7 @@ def order_note(changes: Sequence[ResultChange], rank_by: str) -> list[PlainBlock
         sentences.append("Rows whose ranges overlap may belong in either order.")
         if unseen:
             sentences.append(f"The score of the last {'row' if unseen == 1 else f'{unseen} rows'} may be 0.")
-    return [Paragraph(" ".join([*sentences, "More --games can tell more."]))]
+    return [Paragraph(Explanation(" ".join(sentences), "More --games can tell more."))]
 
 
 def unplayable(rows: Iterable[Row]) -> list[PlainBlock]:

@@ -32,6 +32,11 @@ class Feature(NamedTuple):
     meaning: str
     test: Callable[[Program], bool]
 
+    @property
+    def label(self) -> str:
+        """What a page calls it. The `name` stands in JSON."""
+        return "entry stake" if self.name == "ante" else self.name
+
 
 def _has(*kinds: type[Action]) -> Callable[[Program], bool]:
     return lambda program: any(map(program.has, kinds))
@@ -102,7 +107,7 @@ FEATURES = (
     Feature("freed if passed", "A waiting player is freed when another goes by.", _has(Release)),
     Feature("out", "A player leaves the game.", _has(Out)),
     Feature("displacing", "A player who is met is sent elsewhere.", _meets("swap", "restart", "push")),
-    Feature("blocking", "An occupied square turns the mover back.", _meets("block")),
+    Feature("blocking", "An occupied square turns a newcomer back.", _meets("block")),
     Feature("counting back", "A move past the end counts back.", _counts_back),
     Feature(
         "other exact finish",

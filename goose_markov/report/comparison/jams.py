@@ -1,0 +1,31 @@
+"""The words for where the players are stuck when a game jams."""
+
+from collections.abc import Sequence
+
+from goose_markov.chain.jams import find_jams
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.play.position import seat_table
+from goose_markov.rules.wording.describe import square_label
+from goose_markov.support.text import listing, runs
+
+_MOST_NAMED = 4
+"""More squares than this go by their numbers alone."""
+
+
+def where(rules: Ruleset, players: int, start: Sequence[str] | None = None, *, with_names: bool = True) -> str:
+    """A clause that is true of every jam: `one player is held on square 31 (Well) and the other on square 52`."""
+    jams = find_jams(seat_table(rules, players, start)[0])
+
+    def squares(numbers: Sequence[int]) -> str:
+        if with_names and len(numbers) <= _MOST_NAMED:
+            return listing((square_label(rules, number) for number in numbers), "or")
+        return f"square {listing(runs(numbers), 'or')}"
+
+    if players == 2 and jams.positions == (jams.held_on,):
+        one, other = jams.held_on
+        return f"one player is held on {squares([one])} and the other on {squares([other])}"
+    ways = [f"held on {squares(jams.held_on)}"] if jams.held_on else []
+    causes = [squares(jams.out_on)] if jams.out_on else []
+    if causes := causes + ["a special throw"] * jams.out_by_throw:
+        ways.append(f"put out of the game by {' or by '.join(causes)}")
+    return f"{'the player' if players == 1 else 'every player'} is {', or '.join(ways)}"
