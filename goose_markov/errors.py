@@ -7,6 +7,23 @@ class GooseError(Exception):
     """Bad input or an impossible request. The message says what is wrong and what to do."""
 
 
+class Fault(str):
+    """The message for a fault in one key of a ruleset, with what a form needs to show it beside that key's field."""
+
+    key: tuple[str, ...] = ()
+    value: object = None
+    in_form: str = ""
+    """The problem and its remedy, in words that name no key and no file."""
+    falls_off: bool = False
+    """Whether the value names a square that the board does not have, as it may after the board was shortened."""
+
+    @classmethod
+    def of(cls, message: str, key: tuple[str, ...], value: object, in_form: str, *, falls_off: bool = False) -> "Fault":
+        fault = cls(message)
+        fault.key, fault.value, fault.in_form, fault.falls_off = key, value, in_form, falls_off
+        return fault
+
+
 class RulesetError(GooseError):
     """A ruleset is refused. `faults` lists every fault found, each with its place."""
 

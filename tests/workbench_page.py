@@ -91,6 +91,19 @@ def field(page, dotted):
     return page.locator(f'[name="{dotted}"]')
 
 
+def topic(page, title):
+    """Open one of the general rules, and return it."""
+    tab(page, "Rules")
+    found = page.locator(".topic", has=page.locator("summary > b", has_text=re.compile(f"^{title}$")))
+    found.locator("> summary").click()
+    return found
+
+
+def add(within, menu, offer):
+    within.locator("summary", has_text=menu).click()
+    within.get_by_role("button", name=offer, exact=True).click()
+
+
 def downloaded(page, button):
     with page.expect_download(timeout=2000 * PATIENCE_SECONDS) as download:
         page.get_by_role("button", name=button).click()

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, RootModel, Validat
 
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import MAX_PLAYERS
+from goose_markov.rules.wording.entries import DiceLine
 
 Event = dict[str, Any]
 """One line of a task's answer. It holds only values that JSON can represent."""
@@ -37,7 +38,7 @@ class Enter(Message):
 
     action: Literal["enter"]
     path: _Path
-    text: str
+    text: str | list[DiceLine]
 
 
 class RowEdit(Message):
@@ -69,7 +70,13 @@ class Clear(Message):
     square: int
 
 
-Edit = Enter | RowEdit | Tick | Exchange | Clear
+class Fit(Message):
+    """Drop all that names a square which the board does not have."""
+
+    action: Literal["fit"]
+
+
+Edit = Enter | RowEdit | Tick | Exchange | Clear | Fit
 
 
 class DraftName(Message):

@@ -1,4 +1,4 @@
-"""Headless Chromium, driven by Playwright. A test that asks for `page` fails on any error in the console."""
+"""Headless Chromium, and Firefox too for a test marked so. A test that asks for `page` fails on any console error."""
 
 import shutil
 
@@ -10,14 +10,23 @@ from workbench_page import POND, opened
 PATIENCE_MS = 30_000
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("firefox"):
+        metafunc.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
+
 @pytest.fixture(scope="module")
-def browser():
-    """The machine's own Chromium. Playwright runs an event loop in this thread, so it ends with each module."""
-    program = shutil.which("chromium")
+def browser(request):
+    """The machine's own browser. Playwright runs an event loop in this thread, so it ends with each module."""
+    name = getattr(request, "param", "chromium")
+    program = shutil.which(name) or shutil.which(f"{name}-esr")
     if not program:
-        pytest.skip("chromium is not on PATH")
+        pytest.skip(f"{name} is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        if name == "firefox":  # this channel drives an unpatched Firefox, by WebDriver BiDi
+            yield playwright.firefox.launch(executable_path=program, channel="moz-firefox")
+        else:
+            yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture

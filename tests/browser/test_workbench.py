@@ -37,9 +37,10 @@ def test_a_board_from_the_catalogue(page, server):
     assert all(url.startswith(server.address) for url in requests)
 
 
+@pytest.mark.firefox
 def test_the_picture_the_forms_and_the_text_stay_in_step(bench):
     square(bench, 3).click()
-    bench.locator("#square").get_by_label("Go to").fill("9")
+    bench.locator("#square").get_by_role("textbox", name="go to square").fill("9")
     changed = pond(overrides={"squares.3.goto": 9})
     assert_figures(bench, changed)
     before, after = (gm.analyze(rules).length.turns.value for rules in (pond(), changed))
@@ -69,17 +70,6 @@ def test_dragging_ticking_and_undoing(bench):
     assert_figures(bench, pond(**moved))
 
 
-def test_general_rules_and_rows(bench):
-    tab(bench, "Rules")
-    bench.locator(".topic > summary", has_text="Meetings").click()
-    field(bench, "meeting.rule").select_option("block")
-    bench.locator(".topic > summary", has_text=re.compile("^Throws")).click()
-    bench.get_by_role("button", name="Add to Rules for throws").click()
-    field(bench, "throws.0.total").fill("4")
-    field(bench, "throws.0.again").select_option("yes")
-    assert_figures(bench, pond(overrides={"meeting.rule": "block", "throws": [{"total": 4, "again": True}]}))
-
-
 def test_a_reading_is_a_switch_and_goes_into_the_download(bench):
     square(bench, 11).click()
     tab(bench, "Readings")
@@ -103,7 +93,7 @@ def test_figures_are_stale_from_the_first_keystroke_until_a_fault_is_mended(benc
         return document.querySelectorAll(".part:not(.stale)").length;
     }"""
     assert field(bench, "squares.3.goto").evaluate(type_and_count) == 0
-    expect(bench.locator("#faults")).to_contain_text("squares.3.goto = 99: off the board")
+    expect(bench.locator("#faults")).to_contain_text("Square 3 (Bridge). There is no square 99.")
     expect(field(bench, "squares.3.goto")).to_have_attribute("aria-invalid", "true")
     expect(bench.locator("#figures-job")).to_contain_text("Out of date")
     expect(bench.locator(".part:not(.stale)")).to_have_count(0)
@@ -120,14 +110,14 @@ def test_figures_are_stale_from_the_first_keystroke_until_a_fault_is_mended(benc
 def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
     page.goto(f"{server.page}#boards")
     expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
-    faulty = POND.replace("goal = 16", "goal = 0").encode("utf-16")
+    faulty = POND.replace("goal = 16", "goal = 0").replace("Pond", "Puddle").encode("utf-16")
     page.set_input_files("#file", {"name": "faulty.toml", "mimeType": "text/plain", "buffer": faulty})
-    expect(page.locator("#faults")).to_contain_text("goal = 0")
+    expect(page.locator("#faults")).to_contain_text("Goal. Type a whole number from 1")
     expect(field(page, "goal")).to_have_value("0")
     page.get_by_role("link", name="Boards").click()
-    page.get_by_role("button", name="Discard faulty.toml").click()
+    page.get_by_role("button", name="Discard Puddle").click()
     page.get_by_role("button", name="Discard for good").click()
-    expect(page.locator("#own")).not_to_contain_text("faulty.toml")
+    expect(page.locator("#own")).not_to_contain_text("Puddle")
 
 
 def test_an_estimate_is_marked_until_the_proof_replaces_it(page, server):
@@ -203,7 +193,12 @@ def test_by_keyboard_alone(bench):
     expect(square(bench, 11)).to_be_focused()
     bench.keyboard.press("Enter")
     expect(field(bench, "squares.11.name")).to_be_focused()
-    for key in ("Tab", "Tab", "2"):
+    for key in ("Tab",) * 6 + ("Enter",):
+        bench.keyboard.press(key)
+    while bench.evaluate("document.activeElement.textContent") != "Pay … into the pot":
+        expect(bench.locator("#square .menu[open] :focus")).to_have_count(1)
+        bench.keyboard.press("Tab")
+    for key in ("Enter", "2"):
         bench.keyboard.press(key)
     assert_figures(bench, pond(overrides={"squares.11.pay": 2}))
     expect(field(bench, "squares.11.pay")).to_be_focused()

@@ -1,44 +1,69 @@
 """The forms follow the table of keys, and what a field shows reads back as the same value."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_type_hints
 
 import pytest
 
 import goose_markov as gm
 from goose_markov.rules.language import model, values
 from goose_markov.rules.language.keys import JUMPS, key, keys_of
+from goose_markov.rules.language.patch import merged, nested
+from goose_markov.rules.wording import captions
 from goose_markov.rules.wording import forms as module
-from goose_markov.rules.wording.forms import entries, forms, typed_value
+from goose_markov.rules.wording.entries import DiceLine, entries, field_name, typed_value
+from goose_markov.rules.wording.forms import fields_of, forms
 
 
-def names(fields):
-    return {name for field in fields for name in (field.name, *names(field.fields))}
+def all_fields(groups):
+    return [each for field in fields_of(groups) for each in (field, *all_fields(field.row))]
 
 
-def read_back(fields, shown):
+def read_back(groups, shown, path=()):
     table = {}
-    for field in fields:
-        entry = shown.get(field.name)
-        if field.kind == "table":
-            value = read_back(field.fields, entry) or None
-        elif field.kind == "rows":
-            value = [read_back(field.fields, row) for row in entry] or None
+    for field in fields_of(groups):
+        entry = shown.get(field_name((*path, *field.path)))
+        if entry is None:
+            continue
+        if field.kind == "rows":
+            value = [read_back(field.row, shown, (*path, *field.path, row)) for row in range(entry)]
         else:
-            value = typed_value(field, entry or "")
-        if value is not None:
-            table[field.name] = value
+            value = typed_value(field, entry)
+        table = merged(table, nested(field.path, value))
     return table
 
 
-def general_fields():
-    return [field for section in forms().sections for field in section.fields]
+def typed_in_again(table):
+    shown = entries(table)
+    squares = {number: read_back(forms().square, shown, ("squares", number)) for number in table.get("squares", ())}
+    return read_back(forms().general, shown) | {"squares": squares}
+
+
+EVERY_FIELD = all_fields([*forms().general, *forms().square])
 
 
 def test_every_key_has_a_field():
     tables = [kind for kind in vars(model).values() if isinstance(kind, type) and hasattr(kind, "__dataclass_fields__")]
     declared = {name for kind in tables for name in keys_of(kind)}
-    assert names([*general_fields(), *forms().square]) | {forms().squares_key} == declared
+    shown = {name for field in EVERY_FIELD for name in field.path}
+    assert shown | {forms().squares_key} | captions.NEVER_TYPED == declared
+
+
+def test_every_word_that_a_key_takes_has_a_phrase_in_plain_words():
+    """A key without a caption would read as `Label: word`."""
+    for field in EVERY_FIELD:
+        assert not any(":" in phrase.words or "_" in phrase.words for phrase in field.phrases), field.path
+    for kind in (model.Ruleset, model.Geese, model.Opening, model.Meeting, model.Square, model.ThrowRule):
+        for name, annotation in get_type_hints(kind).items():
+            for field in (field for field in EVERY_FIELD if field.path[-1] == name and field.phrases):
+                offered = {phrase.entry for phrase in field.phrases} | {field.default}
+                assert offered >= set(module._words(annotation)), field.path
+
+
+def test_a_rule_for_a_throw_has_its_conditions_first():
+    conditions, effects = forms().field(["throws"]).row
+    assert (conditions.lead, effects.lead) == ("When you throw", "then")
+    assert {field.path[0] for field in conditions.fields} == {"from", "total", "faces", "double", "from_nth"}
 
 
 def test_a_new_key_gets_a_field_by_itself():
@@ -47,16 +72,13 @@ def test_a_new_key_gets_a_field_by_itself():
         dance_step: Literal["jig", "reel"] | None = key(values.word(Literal["jig", "reel"]), None, JUMPS)
 
     field = module._fields(Wider, ("squares",))[-1]
-    assert (field.label, field.kind, field.words) == ("Dance step", "choice", ("jig", "reel"))
+    assert [phrase.words for phrase in field.phrases] == ["Dance step: jig", "Dance step: reel"]
 
 
 @pytest.mark.parametrize("name", gm.rulesets())
 def test_a_board_typed_in_again_from_its_forms_is_the_same(name):
     rules = gm.load(name)
-    shown = entries(rules._document.table)
-    typed = read_back(general_fields(), shown)
-    typed["squares"] = {number: read_back(forms().square, keys) for number, keys in shown["squares"].items()}
-    again = gm.load(typed)
+    again = gm.load(typed_in_again(rules._document.table))
     assert (again.hash, again.title, again.gaps) == (rules.hash, rules.title, rules.gaps)
 
 
@@ -66,8 +88,14 @@ def test_a_board_typed_in_again_from_its_forms_is_the_same(name):
         (["title"], "1848", "1848"),
         (["ante"], " 3/2 ", "3/2"),
         (["geese", "squares"], "5 9, 14", [5, 9, 14]),
-        (["dice"], "6, [0, 1]", [6, [0, 1]]),
-        (["dice_from"], "60 = [6]", {"60": [6]}),
+        (["dice"], [DiceLine("", 1, "sides", "6")], [6]),
+        (["dice"], [DiceLine("", 2, "sides", " 6"), DiceLine("", 1, "faces", "0 1")], [6, 6, [0, 1]]),
+        (["dice"], [DiceLine("", 1, "sides", "6, 6")], ["6, 6"]),
+        (["dice"], [DiceLine("", 1, "weights", "1: 1/3, 2 = 2/3")], [{"1": "1/3", "2": "2/3"}]),
+        (["dice"], [DiceLine("", 1, "weights", "1: 1, 1: 2")], [{"1": 1, "1: 2": 2}]),
+        (["dice_from"], [DiceLine("60", 1, "sides", "6")], {"60": [6]}),
+        (["dice_from"], [], None),
+        (["throws", 0, "total"], "5 or 6", [5, 6]),
         (["squares", "6", "wait"], "relief", "relief"),
         (["squares", "6", "draw", 0, "again"], "true", True),
         (["goal"], "5\nextends = 'x.toml'", "5\nextends = 'x.toml'"),

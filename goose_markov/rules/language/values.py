@@ -23,6 +23,9 @@ MAX_THROW_RULES = 200
 MAX_DRAWS = 200
 """The effects in one square's `draw`."""
 
+_CHOOSE_AGAIN = "Choose this again."
+_TYPE_A_SQUARE = "Type the number of a square."
+
 OvershootWord = Literal["bounce", "restart", "stay", "win", "wrap"]
 Overshoot = OvershootWord | int
 Target = Literal["start", "origin"] | int
@@ -61,13 +64,27 @@ class ListOf:
     most: int | None = None
 
 
+class BadValueError(ValueError):
+    """A reader's refusal that speaks of how TOML is spelt, and so has other words for somebody who fills in a form."""
+
+    def __init__(self, problem: str, in_form: str) -> None:
+        super().__init__(problem)
+        self.in_form = in_form
+
+
+def in_form(refusal: ValueError) -> str:
+    return refusal.in_form if isinstance(refusal, BadValueError) else str(refusal)
+
+
 def is_whole(value: Any) -> bool:
     return isinstance(value, int) and not isinstance(value, bool)
 
 
 def amount(value: Any) -> Fraction:
     """An integer, a decimal or a string such as "3/2", never negative. Raises ValueError."""
-    unreadable = ValueError('not an amount. Give an integer, a decimal, or a string such as "3/2".')
+    unreadable = BadValueError(
+        'not an amount. Give an integer, a decimal, or a string such as "3/2".', "Type a number, such as 2, 0.5 or 3/2."
+    )
     too_long = ValueError(f"past the limit of {MAX_AMOUNT_DIGITS} digits for an amount.")
     if isinstance(value, str):
         if len(value) > 2 * MAX_AMOUNT_DIGITS + 3:
@@ -92,29 +109,31 @@ def amount(value: Any) -> Fraction:
 
 def text(value: Any) -> str:
     if not isinstance(value, str):
-        raise ValueError("not text. Put it in quotes.")
+        raise BadValueError("not text. Put it in quotes.", "Type this again.")
     return value
 
 
 def flag(value: Any) -> bool:
     if not isinstance(value, bool):
-        raise ValueError("give true or false, without quotes.")
+        raise BadValueError("give true or false, without quotes.", _CHOOSE_AGAIN)
     return value
 
 
 def word(allowed: Any) -> Callable[[Any], str]:
     def check(value: Any) -> str:
         if not isinstance(value, str) or value not in get_args(allowed):
-            raise ValueError("not a valid value. " + suggest(spell(value).strip('"'), get_args(allowed)))
+            raise BadValueError(
+                "not a valid value. " + suggest(spell(value).strip('"'), get_args(allowed)), _CHOOSE_AGAIN
+            )
         return value
 
     return check
 
 
-def _whole_between(least: int, most: int, remedy: str) -> Callable[[Any], int]:
+def _whole_between(least: int, most: int, remedy: str, in_form: str = "") -> Callable[[Any], int]:
     def check(value: Any) -> int:
         if not (is_whole(value) and least <= value <= most):
-            raise ValueError(remedy)
+            raise BadValueError(remedy, in_form or f"Type a whole number from {least} to {most:,}.")
         return int(value)
 
     return check
@@ -125,14 +144,17 @@ start = _whole_between(
     0, MAX_GOAL - 1, "give the square on which players begin: a whole number from 0 up, and below the goal."
 )
 distance = _whole_between(
-    -MAX_DISTANCE, MAX_DISTANCE, f"give a number of squares up to the limit of {MAX_DISTANCE:,}, negative to go back."
+    -MAX_DISTANCE,
+    MAX_DISTANCE,
+    f"give a number of squares up to the limit of {MAX_DISTANCE:,}, negative to go back.",
+    f"Type a whole number of squares, up to {MAX_DISTANCE:,}.",
 )
 nth = _whole_between(2, MAX_NTH, f"give the number of a throw within a turn, from 2 to the limit of {MAX_NTH}.")
 
 
 def square(value: Any) -> int:
     if not is_whole(value):
-        raise ValueError("not a square. Give its number, as a whole number without quotes.")
+        raise BadValueError("not a square. Give its number, as a whole number without quotes.", _TYPE_A_SQUARE)
     return int(value)
 
 
@@ -143,7 +165,7 @@ def square_or(allowed: Any) -> Callable[[Any], Any]:
         if is_whole(value) or (isinstance(value, str) and value in get_args(allowed)):
             return value
         words = suggest(spell(value).strip('"'), get_args(allowed))
-        raise ValueError(f"not a square's number, which has no quotes, nor a valid word. {words}")
+        raise BadValueError(f"not a square's number, which has no quotes, nor a valid word. {words}", _TYPE_A_SQUARE)
 
     return check
 
@@ -152,9 +174,13 @@ def move(value: Any) -> Any:
     if value in ("throw", "-throw") or (is_whole(value) and 0 < abs(value) <= MAX_DISTANCE):
         return value
     if is_whole(value) and not value:
-        raise ValueError("this moves nowhere. Remove it, or give a number of squares, negative to go back.")
-    raise ValueError(
-        f'give a number of squares up to the limit of {MAX_DISTANCE:,}, negative to go back, or "throw" or "-throw".'
+        raise BadValueError(
+            "this moves nowhere. Remove it, or give a number of squares, negative to go back.",
+            "Type 1 or more, or remove this.",
+        )
+    raise BadValueError(
+        f'give a number of squares up to the limit of {MAX_DISTANCE:,}, negative to go back, or "throw" or "-throw".',
+        f"Type a whole number of squares, from 1 to {MAX_DISTANCE:,}.",
     )
 
 
@@ -164,8 +190,9 @@ def one_or_more(what: str) -> Callable[[Any], tuple[int, ...]]:
     def check(value: Any) -> tuple[int, ...]:
         numbers = value if isinstance(value, list) else [value]
         if not (numbers and all(is_whole(number) and 0 <= number <= MAX_DISTANCE for number in numbers)):
-            raise ValueError(
-                f"give {what} or a list of them, as whole numbers from 0 to the limit of {MAX_DISTANCE:,}."
+            raise BadValueError(
+                f"give {what} or a list of them, as whole numbers from 0 to the limit of {MAX_DISTANCE:,}.",
+                f"Type {what}, or several with commas between them.",
             )
         return tuple(sorted(set(numbers)))
 
@@ -174,8 +201,9 @@ def one_or_more(what: str) -> Callable[[Any], tuple[int, ...]]:
 
 def only_true(value: Any) -> bool:
     if value is not True:
-        raise ValueError(
-            "the only value is true. To act on other throws, put a rule for doubles before one without this key."
+        raise BadValueError(
+            "the only value is true. To act on other throws, put a rule for doubles before one without this key.",
+            _CHOOSE_AGAIN,
         )
     return value
 
@@ -185,16 +213,21 @@ def weight(value: Any) -> Fraction:
     try:
         return amount(value)
     except ValueError as problem:
-        raise ValueError(str(problem).replace("an amount", "a weight")) from None
+        chances = "Type each share of the chances as a number of 0 or more, such as 1 or 1/3."
+        raise BadValueError(str(problem).replace("an amount", "a weight"), chances) from None
 
 
 def check_weights(weights: Sequence[Fraction]) -> None:
     if not any(weights):
-        raise ValueError("no weight is above 0, so nothing could come up. Give at least one.")
+        raise BadValueError(
+            "no weight is above 0, so nothing could come up. Give at least one.",
+            "Every chance is 0, so nothing could come up.",
+        )
     if any(each.denominator > 1 for each in weights) and sum(weights) != 1:
-        raise ValueError(
+        raise BadValueError(
             f"the weights add up to {shorten(str(sum(weights)))}. Make that exactly 1, with fractions such as "
-            '"1/3", or give whole numbers, which are relative.'
+            '"1/3", or give whole numbers, which are relative.',
+            f"The chances add up to {shorten(str(sum(weights)))}. Make that exactly 1, or use whole numbers only.",
         )
 
 
@@ -205,7 +238,7 @@ def date(value: Any) -> str:
 
 def square_key(name: str) -> int:
     if not re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name):
-        raise ValueError("not a square's number. Write it as in squares.6.")
+        raise BadValueError("not a square's number. Write it as in squares.6.", _TYPE_A_SQUARE)
     return int(name)
 
 
@@ -218,18 +251,24 @@ def name_key(name: str) -> str:
 def wait(value: Any) -> Wait:
     if value in ("relief", "company") or (is_whole(value) and 0 <= value <= MAX_WAIT):
         return value  # type: ignore[no-any-return]
-    raise ValueError(f'give the turns to miss, from 0 to the limit of {MAX_WAIT}, or "relief" or "company".')
+    raise BadValueError(
+        f'give the turns to miss, from 0 to the limit of {MAX_WAIT}, or "relief" or "company".',
+        f"Type a whole number of turns, up to {MAX_WAIT}.",
+    )
 
 
 def faces(value: Any) -> tuple[int, ...]:
     if not (isinstance(value, list) and value and all(is_whole(face) and 0 <= face < 2**63 for face in value)):
-        raise ValueError("give a list of faces, which are whole numbers of 0 or more.")
+        raise BadValueError(
+            "give a list of faces, which are whole numbers of 0 or more.",
+            "Type the faces as whole numbers, as in 6, 3.",
+        )
     return tuple(sorted(value))
 
 
 def dice(value: Any) -> Dice:
     if not (isinstance(value, list) and value):
-        raise ValueError("give a list with one entry a die, such as [6, 6].")
+        raise BadValueError("give a list with one entry a die, such as [6, 6].", "Add at least one die.")
     if len(value) > MAX_DICE:
         raise ValueError(f"{len(value):,} dice are past the limit of {MAX_DICE}.")
     return tuple(map(_die, value))
@@ -237,13 +276,19 @@ def dice(value: Any) -> Dice:
 
 def _die(value: Any) -> tuple[int, ...] | WeightedDie:
     if not (isinstance(value, list | dict) or (is_whole(value) and value >= 1)):
-        raise ValueError("a die is its number of sides, 1 or more; a list of its faces; or a table of their weights.")
+        raise BadValueError(
+            "a die is its number of sides, 1 or more; a list of its faces; or a table of their weights.",
+            "Type the number of sides, as in 6.",
+        )
     if (value if isinstance(value, int) else len(value)) > MAX_FACES:
         raise ValueError(f"a die is past the limit of {MAX_FACES:,} faces.")
     if not isinstance(value, dict):
         return faces(value) if isinstance(value, list) else tuple(range(1, value + 1))
     if not all(re.fullmatch(r"0|[1-9][0-9]{0,17}", face) for face in value):
-        raise ValueError("the keys of a die's table are its faces, as in { 1 = 0.25, 2 = 0.75 }.")
+        raise BadValueError(
+            "the keys of a die's table are its faces, as in { 1 = 0.25, 2 = 0.75 }.",
+            "Type each face and its share of the chances, as in 1: 3, 2: 1.",
+        )
     die = WeightedDie(sorted((int(face), weight(each)) for face, each in value.items()))
     check_weights(list(die.values()))
     return die

@@ -5,15 +5,21 @@ from typing import Any
 from goose_markov.rules.language import values as readers
 from goose_markov.rules.language.dice import ways_to_show, weights_of
 from goose_markov.rules.language.keys import keys_of
-from goose_markov.rules.language.model import Effect
+from goose_markov.rules.language.model import Effect, Square
 from goose_markov.rules.language.patch import KeyPath, Table, get
 from goose_markov.rules.loading.schema import Checker
+from goose_markov.support.text import listing
 
 MAX_LAPS = 100
 """How often one throw or one `move` may go round a track that wraps."""
 _EFFECT = keys_of(Effect)
+_DESCRIPTIVE = [name for name, key in keys_of(Square).items() if not (key.group or key.holds_tables)]
 _PUSH_KEYS = {"other_goto", "other_move"}
-_EXCLUSIVE = [("move", "goto"), ("again", "wait"), *(("out", name) for name in ("goto", "move", "wait", "again"))]
+_EXCLUSIVE = {
+    ("move", "goto"): "You cannot both go to a square and move by some squares.",
+    ("again", "wait"): "You cannot both throw again and wait.",
+    **{("out", name): "A player who is out cannot move, wait or throw." for name in ("goto", "move", "wait", "again")},
+}
 
 
 def check_consistency(values: Table, checker: Checker) -> None:
@@ -36,7 +42,12 @@ class _Consistency:
         self._check_dice()
         meeting = self.values.get("meeting", {})
         if meeting.get("trigger") == "pass" and meeting.get("rule") not in ("swap", "restart"):
-            self.checker.fault(("meeting", "trigger"), "pass", 'this needs meeting.rule to be "swap" or "restart".')
+            self.checker.fault(
+                ("meeting", "trigger"),
+                "pass",
+                'this needs meeting.rule to be "swap" or "restart".',
+                "This works only where players change places, or the other goes back to the start.",
+            )
         self._check_push(("meeting",), meeting)
         for number, square in self.values.get("squares", {}).items():
             self._check_square(number, square)
@@ -58,13 +69,15 @@ class _Consistency:
     def _check_on_board(self, key: KeyPath, square: Any, shown: Any = None) -> None:
         if isinstance(square, int) and not self.start <= square <= (self.end or square):
             remedy = f"Squares run from {self.start} to {self.end or 'the goal'}."
-            self.checker.fault(key, square if shown is None else shown, f"off the board. {remedy}")
+            value = square if shown is None else shown
+            in_form = f"There is no square {square}. {remedy}"
+            self.checker.fault(key, value, f"off the board. {remedy}", in_form, falls_off=True)
 
     def _check_track(self) -> None:
         fault = self.checker.fault
         for name, example in (("goal", "63"), ("dice", "[6, 6]")):
             if name not in self.raw:
-                fault((name,), None, f"this key is required. Add, for example, {name} = {example}.")
+                fault((name,), None, f"this key is required. Add, for example, {name} = {example}.", "Fill this in.")
         if self.goal and self.start >= self.goal:
             fault(("start",), self.start, f"players must begin below the goal, {self.goal}. Give a lower square.")
             self.start = 0
@@ -75,7 +88,8 @@ class _Consistency:
         for goose in sorted(self.geese):
             if goose == self.goal or not self.start < goose <= (self.end or goose):
                 squares = f"from {self.start + 1} to {self.end or 'the end of the track'}"
-                fault(("geese", "squares"), goose, f"no place for a goose. Use squares {squares}, but not the goal.")
+                problem = f"no place for a goose. Use squares {squares}, but not the goal."
+                fault(("geese", "squares"), goose, problem, f"Square {goose} is {problem}", falls_off=True)
 
     def _check_dice(self) -> None:
         thrown: dict[KeyPath, Any] = {("dice",): self.values.get("dice", ())}
@@ -92,7 +106,10 @@ class _Consistency:
             if squares > most:
                 limit = f"{MAX_LAPS} laps, or {readers.MAX_DISTANCE:,} squares"
                 self.checker.fault(
-                    key, shown, f'with "wrap", this goes past the limit of {limit}. Go at most {most:,}.'
+                    key,
+                    shown,
+                    f'with "wrap", this goes past the limit of {limit}. Go at most {most:,}.',
+                    f"This goes round the board too often. Go at most {most:,} squares.",
                 )
 
     def _check_square(self, number: int, square: Table) -> None:
@@ -101,17 +118,27 @@ class _Consistency:
         self._check_on_board(key, number, raw)
         role = {self.start: "the start", self.goal: "the goal"}.get(number, "a goose" if number in self.geese else None)
         for name in used:
-            if role and name not in ("name", "notes"):
-                fault(
-                    (*key, name), raw[name], f"square {number} is {role}, which takes only name and notes. Remove this."
-                )
+            if role and name not in _DESCRIPTIVE:
+                problem = f"square {number} is {role}, which takes only {listing(_DESCRIPTIVE)}. Remove this."
+                in_form = f"Square {number} is {role}, so it can have no rule of its own. Remove this."
+                fault((*key, name), raw[name], problem, in_form, falls_off=number == self.goal)
         self._check_effect(key, square, raw, on_square=True)
         if square.get("wait") == "company":
             for name in used.keys() & {"goto", "move", "release"}:
-                fault((*key, "wait"), "company", f'a square cannot have both "company" and {name}. Remove one.')
+                fault(
+                    (*key, "wait"),
+                    "company",
+                    f'a square cannot have both "company" and {name}. Remove one.',
+                    "This cannot go with a jump, or with being freed by a player who goes by. Remove one.",
+                )
         if "draw" in square:
             for name in (name for name in used if name in _EFFECT):
-                fault((*key, name), raw[name], "this cannot stand beside draw. Put it into each of the drawn effects.")
+                fault(
+                    (*key, name),
+                    raw[name],
+                    "this cannot stand beside draw. Put it into each of the drawn effects.",
+                    "On a square with a draw, put this into each of the draw’s outcomes.",
+                )
             self._check_draw((*key, "draw"), raw["draw"])
 
     def _check_push(self, key: KeyPath, keys: Table) -> None:
@@ -119,12 +146,22 @@ class _Consistency:
         fault, target = self.checker.fault, keys.get("other_goto")
         self._check_on_board((*key, "other_goto"), target)
         if target is not None and target == self.goal:
-            fault((*key, "other_goto"), target, "nobody is pushed onto the goal. Give another square.")
+            fault((*key, "other_goto"), target, "nobody is pushed onto the goal. Give another square.", falls_off=True)
         if keys.keys() >= _PUSH_KEYS:
-            fault((*key, "other_move"), keys["other_move"], "a push cannot have both this and other_goto. Remove one.")
+            fault(
+                (*key, "other_move"),
+                keys["other_move"],
+                "a push cannot have both this and other_goto. Remove one.",
+                "A push goes either to a square or by some squares. Remove one.",
+            )
         given = (get(self.raw, (*table, name)) for table in (key, ("meeting",)) for name in _PUSH_KEYS)
         if keys.get("rule") == "push" and all(value is None for value in given):
-            fault((*key, "rule"), "push", 'say where the other goes. Add other_goto = "start", or other_move = -3.')
+            fault(
+                (*key, "rule"),
+                "push",
+                'say where the other goes. Add other_goto = "start", or other_move = -3.',
+                "Add where the other player is pushed to.",
+            )
 
     def _check_draw(self, key: KeyPath, raw: list[Any]) -> None:
         options = self._items(key)
@@ -134,21 +171,34 @@ class _Consistency:
             try:
                 readers.check_weights([read.get("weight", 1) for _, read, _ in options])
             except ValueError as problem:
-                self.checker.fault(key, raw, str(problem))
+                self.checker.fault(key, raw, str(problem), readers.in_form(problem))
 
     def _check_effect(self, key: KeyPath, effect: Table, raw: Table, *, on_square: bool = False) -> None:
         used, fault = _in_use(effect), self.checker.fault
         self._check_on_board((*key, "goto"), effect.get("goto"))
         if isinstance(effect.get("move"), int):
             self._check_laps((*key, "move"), effect["move"], effect["move"])
-        for one, other in _EXCLUSIVE:
+        for (one, other), why in _EXCLUSIVE.items():
             if one in used and other in used:
-                fault((*key, one), raw[one], f"an effect cannot have both {one} and {other}. Remove one.")
+                fault(
+                    (*key, one),
+                    raw[one],
+                    f"an effect cannot have both {one} and {other}. Remove one.",
+                    f"{why} Remove one.",
+                )
         if "target_acts" in used and not raw.keys() & {"goto", "move", "draw"}:
-            fault((*key, "target_acts"), raw["target_acts"], "there is no jump here. Add goto or move, or remove this.")
+            fault(
+                (*key, "target_acts"),
+                raw["target_acts"],
+                "there is no jump here. Add goto or move, or remove this.",
+                "This rule sends you nowhere. Add where you go, or remove this.",
+            )
         if effect.get("wait") == "company" and not on_square:
             fault(
-                (*key, "wait"), "company", 'this stands only directly on a square. Use "relief" or a number of turns.'
+                (*key, "wait"),
+                "company",
+                'this stands only directly on a square. Use "relief" or a number of turns.',
+                "Only a square itself can hold a player who is alone there. Choose another wait.",
             )
 
     def _check_opening(self) -> None:
@@ -156,7 +206,12 @@ class _Consistency:
         dice = self.values.get("dice_from", {}).get(self.start) or self.values.get("dice")
         for key, throw, raw in self._items(("opening", "throws")):
             if "faces" not in raw or "goto" not in raw:
-                fault(key, raw, "give both keys, as in { faces = [6, 3], goto = 26 }.")
+                fault(
+                    key,
+                    raw,
+                    "give both keys, as in { faces = [6, 3], goto = 26 }.",
+                    "Say both which faces are thrown and where they lead.",
+                )
             self._check_effect(key, throw, raw)
             if (faces := throw.get("faces")) is None:
                 continue

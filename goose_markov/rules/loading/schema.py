@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from goose_markov.errors import RulesetError
+from goose_markov.errors import Fault, RulesetError
 from goose_markov.rules.language import values
 from goose_markov.rules.language.keys import Key, keys_of
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.patch import Document, KeyPath, Table, dotted, spell
-from goose_markov.rules.language.values import Each, ListOf
+from goose_markov.rules.language.values import BadValueError, Each, ListOf, in_form
 from goose_markov.support.text import shorten, suggest
 
 FORMAT = 1
@@ -23,9 +23,13 @@ class Faults:
     def __init__(self) -> None:
         self.messages: list[str] = []
 
-    def add(self, origin: str, key: KeyPath, value: Any, problem: str) -> None:
+    def add(
+        self, origin: str, key: KeyPath, value: Any, problem: str, in_form: str = "", *, falls_off: bool = False
+    ) -> None:
+        """`in_form` is needed only where `problem` speaks of keys or of how TOML is spelt."""
         shown = "" if value is None else f" = {shorten(spell(value))}"
-        self.messages.append(f"{origin}: {dotted(key)}{shown}: {problem}")
+        message = f"{origin}: {dotted(key)}{shown}: {problem}"
+        self.messages.append(Fault.of(message, key, value, in_form or problem, falls_off=falls_off))
         if len(self.messages) >= MAX_FAULTS:
             raise RulesetError([*self.messages, f"... checking stops at the limit of {MAX_FAULTS} faults."])
 
@@ -84,9 +88,9 @@ class Checker:
         self.document = document
         self.faults = faults
 
-    def fault(self, key: KeyPath, value: Any, problem: str) -> None:
+    def fault(self, key: KeyPath, value: Any, problem: str, in_form: str = "", *, falls_off: bool = False) -> None:
         lookup = next(((*key[:at], part.partition("[")[0]) for at, part in enumerate(key) if "[" in part), key)
-        self.faults.add(self.document.origin(lookup), key, value, problem)
+        self.faults.add(self.document.origin(lookup), key, value, problem, in_form, falls_off=falls_off)
 
     def read(self, value: Any, shape: Any, key: KeyPath = ()) -> Any:
         """`value` converted, without its faulty parts; None if all of it is faulty."""
@@ -96,12 +100,12 @@ class Checker:
             if not isinstance(shape, ListOf):
                 return shape(value)
             if not isinstance(value, list):
-                raise ValueError("give a list, in square brackets.")
+                raise BadValueError("give a list, in square brackets.", "Type this again.")
             if shape.most and len(value) > shape.most:
                 raise ValueError(f"{len(value):,} entries are past the limit of {shape.most:,}. Merge or remove some.")
             return [self.read(item, shape.shape, (*key[:-1], f"{key[-1]}[{at}]")) for at, item in enumerate(value)]
         except ValueError as problem:
-            self.fault(key, value, str(problem))
+            self.fault(key, value, str(problem), in_form(problem))
             return None
 
     def _table(self, value: Any, shape: Table | Each, key: KeyPath) -> dict[Any, Any]:

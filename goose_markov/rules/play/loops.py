@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from goose_markov.errors import RulesetError
+from goose_markov.errors import Fault, RulesetError
 from goose_markov.rules.language.dice import Throw
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import (
@@ -95,7 +95,16 @@ def refuse(rules: Ruleset, walks: Iterable[EndlessWalk]) -> None:
     for walk in walks:
         loops.setdefault(walk.keys and frozenset(walk.loop), walk)  # one remedy serves all the loops of geese
     if loops:
-        raise RulesetError([f"{rules.name}: {walk}" for walk in loops.values()][:_MOST_SHOWN])
+        raise RulesetError([_fault(rules, walk) for walk in loops.values()][:_MOST_SHOWN])
+
+
+def _fault(rules: Ruleset, walk: EndlessWalk) -> Fault:
+    squares = name_loop(walk.loop).replace("->", "→")
+    in_form = (
+        f"A throw of {walk.throw} from square {walk.origin} would carry a player round and round for ever: {squares}. "
+        "Change this rule, or one of those squares."
+    )
+    return Fault.of(f"{rules.name}: {walk}", tuple(walk.blamed[0].split(".")), None, in_form)
 
 
 def _may_loop_by_jumps(program: Program) -> bool:

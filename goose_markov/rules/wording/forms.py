@@ -1,85 +1,75 @@
-"""The table of keys as forms: the fields, what each shows for a file's value, and the value of what is typed in one.
+"""The table of keys as forms, in which a rule reads as a sentence.
 
-Every key of `model.py` gets a field, whose kind follows from its shape and its annotation.
+Every key of `model.py` gets a field, whose kind follows from its shape and its annotation. `captions.py` has the words.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import MISSING, dataclass, is_dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import MISSING, dataclass, replace
 from functools import cache
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
-from goose_markov.errors import GooseError, RulesetError
+from goose_markov.errors import GooseError
 from goose_markov.rules.language import values
-from goose_markov.rules.language.keys import Key, keys_of, written
+from goose_markov.rules.language.keys import OPENING, THROWS, Key, keys_of, written
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.language.patch import KeyPath, Table, spell
+from goose_markov.rules.language.patch import KeyPath, spell
 from goose_markov.rules.language.values import Each, ListOf
-from goose_markov.rules.loading.documents import parse_toml
+from goose_markov.rules.wording import captions
+from goose_markov.rules.wording.captions import BLANK
 from goose_markov.support.text import shorten
 
-Kind = Literal["text", "lines", "flag", "choice", "value", "list", "pairs", "table", "rows"]
-"""`value` is a number or a word. `list` and `pairs` are typed without their brackets. `rows` is a list of tables."""
+Kind = Literal["text", "lines", "picture", "value", "list", "dice", "dice by square", "rows"]
+"""A `value` is a number or a word, and a `list` is of numbers. Both are shown as phrases. `rows` are tables."""
+Role = Literal["about", "condition", "effect", "remark"]
+"""In the order in which a table's keys are shown. A remark describes, as `about` does, but is optional."""
 FieldPath = Sequence[str | int]
 """A key's path, in which a number is the position of a row."""
 
-_BRACKETS: dict[Kind, tuple[str, str]] = {"list": ("[", "]"), "pairs": ("{", "}")}
 _ABOUT = "About this board"
+_Caption = TypeVar("_Caption")
 
-# Better words than a key's own name, and a hint, by the key's name or the end of its path. A key needs no entry.
-_CAPTIONS = {
-    "after_bounce": ("After counting back", ""),
-    "again": ("Throw again", ""),
-    "assumed": ("Assumed", "What the source does not say. One sentence a line."),
-    "at_start": ("Meet on the start too", ""),
-    "brief_met_by": ("Rules that met the brief", "Only for a board that a search has made: their hash."),
-    "collect_each": ("Collect from each", ""),
-    "dice": ("Dice", "Each die's sides, as in 6, 6. Brackets hold the faces of one die."),
-    "dice_from": ("Other dice, from a square on", "As in 60 = [6]."),
-    "double": ("A double", ""),
-    "draw": ("Draw by chance", ""),
-    "from": ("From squares", ""),
-    "from_nth": ("From the turn's throw no.", ""),
-    "gaps": ("Gaps", "Rules of the source that are left out. One sentence a line."),
-    "geese.repeat": ("Several in one move", ""),
-    "geese.squares": ("Squares with a goose", ""),
-    "goto": ("Go to", ""),
-    "move": ("Move by", ""),
-    "opening.throws": ("Opening throws", ""),
-    "other_goto": ("Push the other to", ""),
-    "other_move": ("Push the other by", "Squares. Negative is backward."),
-    "out": ("Out of the game", ""),
-    "overshoot": ("A move past the goal", ""),
-    "overshoot_pay": ("Pay for it", ""),
-    "pay_each": ("Pay each player", ""),
-    "release": ("Freed when", ""),
-    "take": ("Take from the pot", ""),
-    "target_acts": ("The target acts too", ""),
-    "throws": ("Rules for throws", ""),
-    "url": ("Web address", ""),
-    "wait": ("Turns to miss", ""),
-}
+
+@dataclass(frozen=True)
+class Phrase:
+    """Part of a sentence, and the entry that it stands for. Both may have a blank, for what is typed."""
+
+    entry: str
+    words: str
 
 
 @dataclass(frozen=True)
 class Field:
-    name: str
+    path: KeyPath
+    """From the ruleset, the square or the row that the field belongs to."""
+    kind: Kind
+    role: Role
     label: str
     hint: str
-    kind: Kind
-    words: tuple[str, ...]
-    """The words that it takes: all that it takes, for a flag or a choice."""
+    offer: str
+    """How a menu offers it, if it has no phrases."""
+    rank: int
+    """A menu offers the fields of lower rank first."""
+    phrases: tuple[Phrase, ...]
     default: str
     """What an empty field stands for."""
-    affects_play: bool
-    fields: tuple["Field", ...]
-    """The fields within a table, or within each row."""
+    is_optional: bool
+    """Whether it is shown only while it is in use."""
+    row: tuple["Group", ...]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Fields that follow one lead, such as "When you throw". Its menu offers those that are not in use."""
+
+    lead: str
+    menu: str
+    fields: tuple[Field, ...]
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
-    fields: tuple[Field, ...]
+    groups: tuple[Group, ...]
 
 
 @dataclass(frozen=True)
@@ -90,27 +80,56 @@ class SquareList:
     label: str
 
 
+class Location(NamedTuple):
+    """The innermost field, row or square that a path leads into. The path may go on, into the field's value."""
+
+    path: FieldPath
+    field: Field | None
+    """For a row, this is the field of its list. A square has none."""
+
+
 @dataclass(frozen=True)
 class Forms:
     sections: tuple[Section, ...]
     """The keys that belong to no one square, under the topics of `show`."""
     squares_key: str
-    square: tuple[Field, ...]
+    square: tuple[Group, ...]
     square_lists: tuple[SquareList, ...]
+
+    @property
+    def general(self) -> tuple[Group, ...]:
+        return tuple(group for section in self.sections for group in section.groups)
 
     def field(self, path: FieldPath) -> Field:
         """The field at a path, or the list of rows if the path ends in a row."""
-        general = [field for section in self.sections for field in section.fields]
-        fields, names = (self.square, path[2:]) if list(path[:1]) == [self.squares_key] else (tuple(general), path)
-        found = None
-        for name in names:
-            if isinstance(name, int) and found and found.kind == "rows":
-                continue
-            found = next((field for field in fields if field.name == name), None)
-            fields = found.fields if found else ()
-        if found is None:
+        found = self.locate(path)
+        if not (found and found.field and len(found.path) == len(path)):
             raise GooseError(f"{shorten('.'.join(map(str, path)))} is no key of a ruleset. Load the page again.")
-        return found
+        return found.field
+
+    def locate(self, path: FieldPath) -> Location | None:
+        """None if the path leads to a key that no form has."""
+        is_on_square = len(path) > 1 and path[0] == self.squares_key
+        groups, length = (self.square, 2) if is_on_square else (self.general, 0)
+        field = None
+        while length < len(path):
+            field = next((each for each in fields_of(groups) if _begins(path[length:], each.path)), None)
+            if field is None:
+                return None
+            length += len(field.path)
+            if not (field.row and length < len(path) and isinstance(path[length], int)):
+                break
+            groups, length = field.row, length + 1
+        return Location(path[:length], field) if length else None
+
+    def topic(self, path: FieldPath) -> str:
+        """The title of the section that holds a general key."""
+        holds = (s.title for s in self.sections if any(_begins(path, field.path) for field in fields_of(s.groups)))
+        return next(holds)
+
+
+def fields_of(groups: Sequence[Group]) -> list[Field]:
+    return [field for group in groups for field in group.fields]
 
 
 @cache
@@ -118,74 +137,96 @@ def forms() -> Forms:
     keys = keys_of(Ruleset)
     squares_key = next(name for name, key in keys.items() if isinstance(key.shape, Each) and key.holds_tables)
     by_topic: dict[str, list[Field]] = {}
-    for field in _fields(Ruleset, (), leaving_out=squares_key):
-        topic = keys[field.name].topic or (field.label if field.affects_play else _ABOUT)
-        by_topic.setdefault(topic, []).append(field)
+    for field in _fields(Ruleset, (), leaving_out={squares_key, *captions.NEVER_TYPED}):
+        key = keys[field.path[0]]
+        by_topic.setdefault(key.topic or (field.label if key.group else _ABOUT), []).append(field)
     by_topic[_ABOUT] = by_topic.pop(_ABOUT)  # last
-    sections = tuple(Section(title, tuple(fields)) for title, fields in by_topic.items())
-    square = _fields(keys[squares_key].shape.shape, (squares_key,))
+    sections = tuple(Section(title, (Group("", "Add more…", tuple(fields)),)) for title, fields in by_topic.items())
+    square = _groups(keys[squares_key].shape.shape, (squares_key,))
     return Forms(sections, squares_key, square, tuple(_square_lists(Ruleset, ())))
 
 
-def entries(table: Table) -> Table:
-    """A document's table, with the text of its field in place of each value. The table need not be valid."""
-    described = forms()
-    found = _entries([field for section in described.sections for field in section.fields], table)
-    squares = table.get(described.squares_key)
-    listed = squares.items() if isinstance(squares, dict) else ()
-    return found | {described.squares_key: {number: _entries(described.square, keys) for number, keys in listed}}
+def _begins(path: FieldPath, beginning: KeyPath) -> bool:
+    return tuple(path[: len(beginning)]) == beginning
 
 
-def typed_value(field: Field, text: str) -> Any:
-    """The value of what was typed, or None for nothing. What is not TOML becomes a string, which loading refuses."""
-    if not (text := text.strip()):
-        return None
-    if field.kind in ("text", "choice"):
-        return text
-    if field.kind == "lines":
-        return [line.strip() for line in text.splitlines() if line.strip()]
-    spelt = text
-    if field.kind in _BRACKETS:
-        opening, closing = _BRACKETS[field.kind]
-        spelt = opening + re.sub(r"(?<=\d)\s+(?=\d)", ", ", text) + closing  # people leave out the commas
-    try:
-        table = parse_toml(f"value = {spelt}", field.name)
-    except RulesetError:
-        return text
-    return table["value"] if len(table) == 1 else text
+def _groups(kind: type, path: KeyPath) -> tuple[Group, ...]:
+    """The fields of a square or a row, with a group for each role and for each table within it."""
+    found: dict[tuple[str, Role], list[Field]] = {}
+    for field in sorted(_fields(kind, path), key=lambda field: get_args(Role).index(field.role)):
+        found.setdefault((".".join((*path, *field.path[:-1])), field.role), []).append(field)
+    return tuple(Group(*captions.LEADS.get(part, ("", "Add more…")), tuple(fields)) for part, fields in found.items())
 
 
-def _fields(kind: type, path: KeyPath, leaving_out: str = "") -> tuple[Field, ...]:
+def _fields(kind: type, path: KeyPath, leaving_out: set[str] | None = None) -> list[Field]:
+    """The fields of a table and of those within it."""
     annotations = {name.rstrip("_"): annotation for name, annotation in get_type_hints(kind).items()}
-    keys = keys_of(kind)
-    return tuple(_field((*path, name), keys[name], annotations[name]) for name in keys if name != leaving_out)
+    found: list[Field] = []
+    for name, key in keys_of(kind).items():
+        if name in (leaving_out or ()):
+            continue
+        if isinstance(key.shape, type):
+            found += [replace(inner, path=(name, *inner.path)) for inner in _fields(key.shape, (*path, name))]
+        else:
+            found.append(_field((*path, name), key, annotations[name]))
+    return found
 
 
 def _field(path: KeyPath, key: Key, annotation: Any) -> Field:
-    name = path[-1]
-    label, hint = _CAPTIONS.get(".".join(path)) or _CAPTIONS.get(name) or (name.replace("_", " ").capitalize(), "")
-    kind = _kind(key.shape, annotation)
-    inner: tuple[Field, ...] = ()
-    if kind in ("table", "rows"):
-        inner = _fields(key.shape if kind == "table" else key.shape.shape, path)
-    words = ("true", "false") if kind == "flag" else tuple(_words(annotation))
-    default = "" if inner or key.default is MISSING else _entry(kind, written(key.default))
-    affects_play = bool(key.group) or any(field.affects_play for field in inner)
-    return Field(name, label, hint, kind, words, default, affects_play, inner)
+    name, kind = path[-1], _kind(path[-1], key, annotation)
+    label, hint = _caption(captions.LABELS, path) or (name.replace("_", " ").capitalize(), "")
+    phrases: Mapping[str, str] = {}
+    if kind in ("value", "list"):
+        phrases = _caption(captions.PHRASES, path) or _plain_phrases(label, annotation)
+    is_optional = ".".join(path) not in captions.ALWAYS_SHOWN
+    if len(path) > 1 and (key.group in (OPENING, THROWS) or key.shape is values.weight):
+        role: Role = "condition"
+    elif key.group:
+        role = "effect"
+    else:
+        role = "remark" if is_optional else "about"
+    default = None if key.default is MISSING else written(key.default)
+    return Field(
+        path=(name,),
+        kind=kind,
+        role=role,
+        label=label,
+        hint=hint,
+        offer=_caption(captions.MENU_WORDS, path) or label,
+        rank=(*captions.OFFERED_FIRST, name).index(name),
+        phrases=tuple(Phrase(*phrase) for phrase in phrases.items()),
+        default=spell(default) if isinstance(default, int) else default if isinstance(default, str) else "",
+        is_optional=is_optional,
+        row=_groups(key.shape.shape, path) if kind == "rows" else (),
+    )
 
 
-def _kind(shape: Any, annotation: Any) -> Kind:
-    if is_dataclass(shape) and isinstance(shape, type):
-        return "table"
-    if isinstance(shape, Each):
-        return "pairs"
-    if isinstance(shape, ListOf) and isinstance(shape.shape, type):
+def _caption(captions_by_ending: Mapping[str, _Caption], path: KeyPath) -> _Caption | None:
+    return next((captions_by_ending[each] for each in captions.endings(path) if each in captions_by_ending), None)
+
+
+def _kind(name: str, key: Key, annotation: Any) -> Kind:
+    if key.lists_tables:
         return "rows"
-    if isinstance(shape, ListOf) and shape.shape is values.text:
+    if key.shape is values.dice:
+        return "dice"
+    if isinstance(key.shape, Each) and key.shape.shape is values.dice:
+        return "dice by square"
+    if isinstance(key.shape, ListOf) and key.shape.shape is values.text:
         return "lines"
     types = set(_alternatives(annotation))
-    only: dict[Any, Kind] = {str: "text", bool: "flag", Literal: "choice", tuple: "list"}
-    return only.get(types.pop(), "value") if len(types) == 1 else "value"
+    if types == {str}:
+        return "picture" if name == "picture" else "text"
+    return "list" if types == {tuple} else "value"
+
+
+def _plain_phrases(label: str, annotation: Any) -> dict[str, str]:
+    """The phrases of a key that has no caption."""
+    types = set(_alternatives(annotation))
+    entries = [*_words(annotation), *(["true", "false"] if bool in types else [])]
+    if types - {bool, Literal}:
+        entries.append(BLANK)
+    return {entry: f"{label}: {entry}" for entry in entries}
 
 
 def _alternatives(annotation: Any) -> Iterator[Any]:
@@ -207,29 +248,6 @@ def _words(annotation: Any) -> Iterator[str]:
 def _square_lists(kind: type, path: KeyPath) -> Iterator[SquareList]:
     for name, key in keys_of(kind).items():
         if isinstance(key.shape, ListOf) and key.shape.shape is values.square:
-            yield SquareList((*path, name), f"One of the {key.group.name if key.group else name}")
+            yield SquareList((*path, name), _caption(captions.TICK_BOXES, (*path, name)) or f"One of the {name}")
         elif isinstance(key.shape, type):
             yield from _square_lists(key.shape, (*path, name))
-
-
-def _entries(fields: Sequence[Field], table: Any) -> Table:
-    found: Table = {}
-    for field in fields:
-        value = table.get(field.name) if isinstance(table, dict) else None
-        if field.kind == "table":
-            found[field.name] = _entries(field.fields, value)
-        elif field.kind == "rows":
-            found[field.name] = [_entries(field.fields, row) for row in value] if isinstance(value, list) else []
-        elif value is not None:
-            found[field.name] = _entry(field.kind, value)
-    return found
-
-
-def _entry(kind: Kind, value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    if kind == "lines" and isinstance(value, list):
-        return "\n".join(map(str, value))
-    if kind in _BRACKETS and isinstance(value, list | dict):
-        return spell(value)[1:-1].strip()
-    return spell(value)

@@ -1,135 +1,127 @@
 // Forms, made from the server's description of the keys. Nothing here knows any key.
+//
+// A part of a form is its `node` and an `update`, which fills it from the view in place, so that the focus and the caret stay.
+// A field may also have `offers`: what its group's menu can add, each with its `words` and a function to `choose` it.
 
-import { element } from "./dom.js";
-import { view } from "./view.js";
+import { diceField } from "./dice-field.js";
+import { capitalized, element } from "./dom.js";
+import { Entry, fill } from "./entries.js";
+import { choice, clause } from "./phrase-fields.js";
+import { pictureField } from "./picture-field.js";
 import { work } from "./work.js";
 
-const FLAG_WORDS = { true: "yes", false: "no" };
-const SET_BY_READING = "Set by a reading that you have chosen.";
-const LONGEST_NARROW_WORD = 4;
-let idsGiven = 0;
+const MAKERS = { text: textField, lines: textField, picture: pictureField, dice: diceField, "dice by square": diceField, rows };
 
-/** The fields of one table. `update` fills them from the view, in place, so that the focus and the caret stay. */
-export function fieldGroup(fields, path) {
-  const parts = fields.map((field) => (MAKERS[field.kind] ?? entry)(field, [...path, field.name], fields.length === 1));
-  return {
-    node: element("div", { class: "fields" }, parts.map((part) => part.node)),
-    update: () => parts.forEach((part) => part.update()),
-  };
+/** The groups of a section, a square or a row, whose keys lie under `path`. */
+export function form(groups, path) {
+  const parts = groups.map((each) => group(each, path));
+  return { node: element("div", { class: "form" }, parts.map((part) => part.node)), parts, update: () => parts.forEach((part) => part.update()) };
 }
 
-const MAKERS = { table, rows };
-
-function at(entries, path) {
-  return path.reduce((table, name) => table?.[name], entries);
-}
-
-/** The value that is in force at a path, and whether a reading has put it in place of what the file says. */
-function inForceAt(path) {
-  const [written, value] = [view.form?.written, view.form?.in_force].map((each) => at(each?.entries, path));
-  return { value, isFromReading: JSON.stringify(written) !== JSON.stringify(value) };
-}
-
-function faultAt(path) {
-  const dotted = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("").slice(1);
-  const fault = view.faults.find((each) => each.includes(`: ${dotted} = `) || each.includes(`: ${dotted}: `));
-  return fault?.slice(fault.indexOf(`: ${dotted}`) + 2);
-}
-
-function entry(field, path) {
-  const id = `field-${idsGiven++}`;
-  const control = controlFor(field, id);
-  const note = element("small", { id: `${id}-note` });
-  control.id = id;
-  control.name = path.join(".");
-  control.setAttribute("aria-describedby", note.id);
-  control.addEventListener("input", () => {
-    const change = { edit: { action: "enter", path, text: control.value } };
-    if (control instanceof HTMLSelectElement) work.change(change);
-    else work.type(control, change);
+function group({ lead, menu: menuWords, fields }, path) {
+  const items = element("div", { class: "offers" });
+  const summary = element("summary", {}, menuWords);
+  const menu = element("details", { class: "menu" }, summary, items);
+  const parts = fields.map((field) => {
+    const entry = new Entry([...path, ...field.path], field.hint);
+    const make = MAKERS[field.kind] ?? (field.is_optional || field.phrases.length === 1 ? clause : choice);
+    const part = make(field, entry, () => summary.focus());
+    part.node.dataset.field = entry.name;
+    return { ...part, entry, rank: field.rank };
   });
-  const words = field.kind === "value" && element("datalist", { id: `${id}-words` }, field.words.map((word) => new Option(word)));
-  const label = element("label", { for: id }, field.label);
-  const hint = field.hint || (field.kind === "value" && field.words.length ? `Or: ${field.words.join(", ")}` : "");
+  const heading = element("p", { class: "opening-words", hidden: !lead && "" }, lead);
+  const node = element("div", { class: "group", role: lead ? "group" : null, "aria-label": lead || null }, heading, parts.map((part) => part.node), menu);
+  const ranked = parts.toSorted((one, other) => one.rank - other.rank);
+  const offers = () => ranked.flatMap((part) => (part.entry.isLocked ? [] : (part.offers?.() ?? [])));
+  const isInUse = () => parts.some((part) => !part.node.hidden);
 
-  function update() {
-    const { value = "", isFromReading } = inForceAt(path);
-    const fault = faultAt(path);
-    if (control instanceof HTMLSelectElement && ![...control.options].some((option) => option.value === value)) {
-      control.add(new Option(value)); // a faulty word is shown as it is
+  function offerButton({ words, choose }) {
+    function onclick() {
+      menu.open = false;
+      choose();
+      node.classList.remove("unused");
     }
-    if (control !== work.typingIn) control.value = value;
-    control.disabled = !view.form || isFromReading;
-    control.setAttribute("aria-invalid", Boolean(fault));
-    note.textContent = fault ?? (isFromReading ? SET_BY_READING : hint);
+    return element("button", { type: "button", onclick }, capitalized(words));
   }
-  return { node: element("div", { class: isWide(field, path) ? "field wide" : "field" }, label, control, words, note), update };
-}
 
-/** Whether a field needs both columns. A list in the general rules may be long, but one inside a row is short. */
-function isWide({ kind, hint, default: usual }, path) {
-  if (kind === "choice") return usual.length > LONGEST_NARROW_WORD;
-  return kind === "text" || kind === "lines" || Boolean(hint) || (kind === "list" && path.length < 3);
-}
+  summary.addEventListener("click", () => menu.open || items.replaceChildren(...offers().map(offerButton)));
+  menu.addEventListener("toggle", () => menu.open && menu.scrollIntoView({ block: "nearest" }));
+  menu.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    menu.open = false;
+    summary.focus();
+  });
 
-function controlFor(field, id) {
-  if (field.kind === "flag" || field.kind === "choice") {
-    const shown = (word) => (field.kind === "flag" ? FLAG_WORDS[word] : word);
-    const usual = new Option(field.default ? `${shown(field.default)} (default)` : "not set", "");
-    return element("select", {}, usual, field.words.map((word) => new Option(shown(word), word)));
-  }
-  if (field.kind === "lines" || field.kind === "text") return element("textarea", { rows: 1, placeholder: field.default });
-  const list = field.kind === "value" && field.words.length > 0 && `${id}-words`;
-  return element("input", { placeholder: field.default, list, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
-}
-
-/** A table that is alone under its heading needs no heading of its own. */
-function table(field, path, isAlone) {
-  const group = fieldGroup(field.fields, path);
-  if (isAlone) return { ...group, node: element("div", { class: "wide" }, group.node) };
-  const node = element("details", { class: "wide inner" }, element("summary", {}, field.label), group.node);
   function update() {
-    node.open ||= Object.keys(inForceAt(path).value ?? {}).length > 0;
-    group.update();
+    parts.forEach((part) => part.update());
+    menu.hidden = !offers().length;
+    node.classList.toggle("unused", !isInUse());
   }
-  return { node, update };
+  return { node, update, isInUse };
 }
 
-function rows(field, path) {
+function textField(field, entry) {
+  const control = element("textarea", { rows: 1, name: entry.name, placeholder: field.default });
+  const node = element("div", {}, element("label", { class: "field" }, element("span", {}, field.label), control), entry.note);
+  let isAdded = false;
+  control.addEventListener("input", () => entry.type(control, control.value));
+
+  function add() {
+    [isAdded, node.hidden] = [true, false];
+    control.focus();
+  }
+
+  function update() {
+    fill(control, entry.value ?? "");
+    node.hidden = field.is_optional && !isAdded && !entry.value && control !== document.activeElement;
+    entry.mark([control]);
+  }
+  return { node, update, offers: () => (node.hidden ? [{ words: field.offer, choose: add }] : []) };
+}
+
+function rows(field, entry, onEmpty) {
   const list = element("div");
-  const addRow = () => work.change({ edit: { action: "add-row", path } });
-  const add = element("button", { type: "button", "aria-label": `Add to ${field.label}`, onclick: addRow }, "Add");
-  const head = element("div", { class: "rows-head" }, element("span", {}, field.label), add);
+  const add = element("button", { type: "button", class: "add", onclick: addRow }, field.label);
+  const node = element("div", { class: "rows" }, list, add, entry.note);
   const shown = [];
+  let takesFocus = false;
 
-  function update() {
-    const { value = [], isFromReading } = inForceAt(path);
-    while (shown.length > value.length) shown.pop().node.remove();
-    while (shown.length < value.length) {
-      shown.push(row(field, [...path, shown.length], add));
-      list.append(shown.at(-1).node);
-    }
-    shown.forEach((each, index) => each.update(value[index]));
-    for (const button of [add, ...list.querySelectorAll("button")]) button.disabled = !view.form || isFromReading;
+  function addRow() {
+    takesFocus = true;
+    work.change({ edit: { action: "add-row", path: entry.path } });
   }
-  return { node: element("div", { class: "wide rows", role: "group", "aria-label": field.label }, head, list), update };
-}
 
-function row(field, path, nextInFocus) {
-  const group = fieldGroup(field.fields, path);
-  const summary = element("summary");
-  function remove() {
-    nextInFocus.focus();
+  function removeRow(path) {
+    if (field.is_optional && shown.length === 1) onEmpty();
+    else add.focus();
     work.change({ edit: { action: "remove-row", path } });
   }
-  const button = element("button", { type: "button", onclick: remove }, "Remove");
-  const node = element("details", { class: "inner row" }, summary, group.node, button);
 
-  function update(entries) {
-    const given = field.fields.filter(({ name }) => entries[name]).map(({ name, label }) => `${label}: ${entries[name]}`);
-    summary.textContent = given.join(" · ") || "Empty";
-    node.open ||= !given.length;
-    group.update();
+  function update() {
+    const count = entry.value ?? 0;
+    while (shown.length > count) shown.pop().node.remove();
+    while (shown.length < count) {
+      shown.push(row(field, [...entry.path, shown.length], removeRow));
+      list.append(shown.at(-1).node);
+    }
+    node.hidden = field.is_optional && !count;
+    shown.forEach((each) => each.update());
+    entry.mark([add, ...shown.map((each) => each.remove)]);
+    if (entry.isLocked) list.querySelectorAll("input, button").forEach((control) => (control.disabled = true));
+    if (takesFocus) [...(shown.at(-1)?.node.querySelectorAll("input, summary") ?? [])].find((control) => control.checkVisibility())?.focus();
+    takesFocus = false;
   }
-  return { node, update };
+  return { node, update, offers: () => (node.hidden ? [{ words: field.offer, choose: addRow }] : []) };
+}
+
+function row(field, path, onRemove) {
+  const inner = form(field.row, path);
+  const entry = new Entry(path);
+  const remove = element("button", { type: "button", class: "quiet", onclick: () => onRemove(path) }, "Remove all this");
+  const node = element("div", { class: "row", "data-field": entry.name }, inner.node, entry.note, remove);
+  function update() {
+    inner.update();
+    entry.mark([]);
+  }
+  return { node, update, remove };
 }

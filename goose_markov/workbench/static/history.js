@@ -1,21 +1,50 @@
-// Undo and redo.
+// Undo and redo. They act only while the editor is shown, and bring what they have changed into view.
 
 import { byId } from "./dom.js";
+import { reveal, showEditor, squareOf } from "./reveal.js";
+import { showDifference } from "./text.js";
+import { view } from "./view.js";
 import { work } from "./work.js";
 
-export function startHistory() {
-  for (const step of ["undo", "redo"]) byId(step).addEventListener("click", () => work.change({ step }));
+/** These are no part of the board, and keep the browser's own undo. */
+const OTHER_FIELDS = "#exchange input, #figures input";
 
+export function startHistory() {
+  let before = null;
+
+  function take(step) {
+    before ??= { ...work.draft.version, entries: view.form?.written.entries ?? {} };
+    work.change({ step });
+  }
+
+  for (const step of ["undo", "redo"]) byId(step).addEventListener("click", () => take(step));
   window.addEventListener("keydown", (event) => {
     const key = (event.ctrlKey || event.metaKey) && !event.altKey && event.key.toLowerCase();
-    // The fields of a study are no part of the board, and keep the browser's own undo.
-    if ((key !== "z" && key !== "y") || byId("bench").hidden || work.problem || event.target.closest(".sheet input")) return;
+    if ((key !== "z" && key !== "y") || !byId("edit").checkVisibility() || work.problem || event.target.matches(OTHER_FIELDS)) return;
     event.preventDefault();
-    work.change({ step: key === "y" || event.shiftKey ? "redo" : "undo" });
+    take(key === "y" || event.shiftKey ? "redo" : "undo");
   });
 
   work.on("saving", () => {
     byId("undo").disabled = !work.draft.can_undo || Boolean(work.problem);
     byId("redo").disabled = !work.draft.can_redo || Boolean(work.problem);
   });
+  work.on("opened", () => (before = null));
+  view.on("described", () => {
+    if (before && byId("edit").checkVisibility()) showChange(before);
+    before = null;
+  });
+}
+
+function showChange(before) {
+  const { text, readings } = work.draft.version;
+  if (text === before.text) {
+    if (JSON.stringify(readings) !== JSON.stringify(before.readings)) showEditor("readings");
+    return;
+  }
+  const entries = view.form?.written.entries ?? {};
+  const changed = Object.keys({ ...before.entries, ...entries }).filter((name) => JSON.stringify(entries[name]) !== JSON.stringify(before.entries[name]));
+  if (!byId("toml").hidden || !view.form) return showDifference(before.text);
+  const isShown = (name) => (byId("square").hidden ? squareOf(name) === null : squareOf(name) === view.square);
+  if (changed.length) reveal(changed.find(isShown) ?? changed[0]);
 }

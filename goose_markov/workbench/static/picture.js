@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.js";
 import { Job } from "./job.js";
+import { showEditor } from "./reveal.js";
 import { exchange } from "./square-form.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
@@ -9,8 +10,7 @@ import { work } from "./work.js";
 const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, PageUp: 10, PageDown: -10, End: Infinity, Home: -Infinity };
 const frame = byId("picture");
 
-/** `editSquare` shows the square's form, and moves the focus there if its argument is true. */
-export function startPicture(editSquare) {
+export function startPicture() {
   const job = new Job(byId("picture-job"));
   let drawnKey = null;
 
@@ -23,7 +23,7 @@ export function startPicture(editSquare) {
     frame.classList.add("stale");
   });
   view.on("described", () => {
-    if (!view.form) return;
+    if (!view.form || !view.rules) return;
     if (drawnKey === work.boardKey) return frame.classList.remove("stale");
     function onEvent({ picture }) {
       drawnKey = work.boardKey;
@@ -31,15 +31,26 @@ export function startPicture(editSquare) {
     }
     job.run("picture", { onEvent });
   });
+  view.on("described", () => frame.classList.toggle("partial", view.faults.length > 0));
   view.on("described", label);
   view.on("chosen", label);
 
-  listenToKeys(editSquare);
-  listenToPointer(editSquare);
+  listenToKeys();
+  listenToPointer();
+  byId("to-board").addEventListener("click", () => {
+    frame.scrollIntoView({ block: "start" });
+    shapeOf(view.square)?.focus({ preventScroll: true });
+  });
   byId("enlarge").addEventListener("click", ({ target }) => {
     target.setAttribute("aria-pressed", byId("edit").classList.toggle("enlarged"));
     shapeOf(view.square)?.scrollIntoView({ block: "nearest", inline: "center" });
   });
+}
+
+/** In a narrow window the form lies below the picture, out of sight. */
+function showForm() {
+  showEditor("square");
+  if (byId("to-board").checkVisibility()) byId("editors").scrollIntoView({ block: "start" });
 }
 
 function draw(text) {
@@ -75,7 +86,7 @@ function squareAt(target) {
   return shape && Number(shape.dataset.square);
 }
 
-function listenToKeys(editSquare) {
+function listenToKeys() {
   frame.addEventListener("keydown", (event) => {
     const square = squareAt(event.target);
     if (square === null || !view.rules) return;
@@ -85,13 +96,14 @@ function listenToKeys(editSquare) {
       shapeOf(view.square)?.focus();
     } else if (event.key === "Enter" || event.key === " ") {
       view.choose(square);
-      editSquare(true);
+      showForm();
+      byId("square-fields").querySelector("textarea, input")?.focus();
     } else return;
     event.preventDefault();
   });
 }
 
-function listenToPointer(editSquare) {
+function listenToPointer() {
   let held = null;
   function mark(square) {
     frame.querySelector(".target")?.classList.remove("target");
@@ -101,7 +113,7 @@ function listenToPointer(editSquare) {
   frame.addEventListener("click", ({ target }) => {
     if (squareAt(target) === null) return;
     view.choose(squareAt(target));
-    editSquare(false);
+    showForm();
   });
   // A finger scrolls the page, and so does not drag.
   frame.addEventListener("pointerdown", (event) => {

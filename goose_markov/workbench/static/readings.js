@@ -4,9 +4,9 @@ import { byId, element } from "./dom.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
 
-const LEAD = "Where the source can be read in more than one way, choose. The first choice is the one that the file spells out.";
+const LEAD = "Where the source can be read in more than one way, choose. The first choice is the usual one for this board.";
 const NONE = "This board records no doubts about its source.";
-const OUTDATED = "A key that this reading decides has been changed, so its choices may not mean what they say.";
+const OUTDATED = "A rule that this reading decides has been changed, so its choices may not mean what they say.";
 
 export function startReadings() {
   const panel = byId("readings");
@@ -41,14 +41,14 @@ function chosen(name) {
 function withRemovedReadings(readings) {
   const removed = Object.entries(work.draft.version.readings)
     .filter(([name]) => !readings.some((reading) => reading.name === name))
-    .map(([name, choice]) => ({ name, question: `The file has no reading “${name}”.`, choices: ["leave it out", choice] }));
+    .map(([name, choice]) => ({ name, question: `The board no longer has the reading “${name}”.`, choices: ["leave it out", choice] }));
   return [...readings, ...removed];
 }
 
 function switchOf({ name, question, notes, choices, outdated }) {
   const options = choices.map((choice, index) => {
     const radio = element("input", { type: "radio", name, value: choice, "data-default": index === 0 });
-    return element("label", {}, radio, element("span", {}, choice));
+    return element("label", {}, radio, element("span", {}, choice.replaceAll("-", " ")));
   });
   return element(
     "fieldset",

@@ -1,18 +1,22 @@
-// The general rules: each topic is a collapsible section, whose summary says the rule in words and whose body has its fields.
+// The general rules: each topic is a collapsible section, which says its rule in words while it is closed.
 
 import { byId, element } from "./dom.js";
-import { fieldGroup } from "./fields.js";
+import { form } from "./fields.js";
 import { view } from "./view.js";
+import { work } from "./work.js";
 
 export function startRuleForms({ sections }) {
-  for (const { title, fields } of sections) {
-    const group = fieldGroup(fields, []);
+  for (const { title, groups } of sections) {
+    const fields = form(groups, []);
     const sentence = element("span", { class: "sentence" });
     const summary = element("summary", {}, element("b", {}, title), sentence);
-    byId("rules").append(element("details", { class: "topic" }, summary, group.node));
+    byId("rules").append(element("details", { class: "topic" }, summary, fields.node));
+    work.on("opened", () => (sentence.textContent = ""));
     view.on("described", () => {
-      sentence.textContent = view.faults.length ? "" : (view.rules?.topics[title] ?? "");
-      group.update();
+      // Under a fault the last words stay, greyed, so that the field below them does not move while it is typed in.
+      sentence.classList.toggle("outdated", view.faults.length > 0);
+      if (!view.faults.length) sentence.textContent = view.rules?.topics[title] ?? "";
+      fields.update();
     });
   }
 }

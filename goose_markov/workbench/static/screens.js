@@ -5,6 +5,7 @@ import { startCompare } from "./compare.js";
 import { startDesign } from "./design.js";
 import { byId } from "./dom.js";
 import { startDownloads } from "./downloads.js";
+import { startFaults } from "./faults.js";
 import { startFigures } from "./figures.js";
 import { startHistory } from "./history.js";
 import { startImpact } from "./impact.js";
@@ -26,13 +27,14 @@ const start = await connect().catch((error) => {
   return new Promise(() => onNewToken(() => location.reload())); // nothing can start without an answer
 });
 const showActivity = startTabs(byId("activities"));
-const showEditor = startTabs(byId("editors"));
+startTabs(byId("editors"));
 
 startView();
 startFigures(start.most_players);
-startPicture(editSquare);
+startPicture();
 startSquareForm(start.forms);
 startRuleForms(start.forms);
+startFaults();
 startReadings();
 startText();
 startHistory();
@@ -91,9 +93,4 @@ function showScreen(id) {
   for (const screen of ["boards", "bench"]) byId(screen).hidden = screen !== id;
   window.scrollTo(0, 0);
   if (!isFirst) byId(id).querySelector("h1").focus();
-}
-
-function editSquare(takesFocus) {
-  showEditor("square");
-  if (takesFocus) byId("square-fields").querySelector("textarea, input")?.focus();
 }

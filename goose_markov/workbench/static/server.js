@@ -68,7 +68,7 @@ async function call(path, request) {
   address.searchParams.set("token", token);
   const response = await fetch(address, request);
   if (response.status === NO_TOKEN) throw new LockedOut(await response.text());
-  if (response.status === TOO_LARGE) throw new Refusal("That is past the limit of 1 MB for a ruleset file.");
+  if (response.status === TOO_LARGE) throw new Refusal("That is past the limit of 1 MB for a board.");
   if (!response.ok) throw new Refusal(await response.text(), response.status);
   return response;
 }

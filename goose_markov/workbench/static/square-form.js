@@ -1,34 +1,34 @@
 // The form of the chosen square.
 
-import { byId, capitalized, element } from "./dom.js";
-import { fieldGroup } from "./fields.js";
+import { byId, element } from "./dom.js";
+import { Entry } from "./entries.js";
+import { form } from "./fields.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
 
 export function startSquareForm(forms) {
   const choice = byId("square-choice");
   const other = byId("exchange").querySelector("input");
-  let shown = { square: null, parts: [] };
+  let shown = null;
 
   function update() {
-    const squares = view.rules?.squares ?? [];
-    const chosen = squares.find(({ number }) => number === view.square);
-    byId("square").inert = !chosen || !view.form;
-    if (!chosen) return;
-    if (shown.square !== view.square) {
-      shown = { square: view.square, parts: partsOf(forms, view.square) };
-      byId("square-fields").replaceChildren(...shown.parts.map((part) => part.node));
+    byId("square").inert = view.square === null || !view.form;
+    if (view.square === null) return;
+    if (shown?.square !== view.square) {
+      shown = squareForm(forms, view.square);
+      byId("square-fields").replaceChildren(shown.node);
     }
-    shown.parts.forEach((part) => part.update());
+    shown.update();
     choice.value = view.square;
-    Object.assign(other, { min: squares[0].number, max: squares.at(-1).number });
-    const effect = chosen.effect === "none" ? "Nothing happens here" : capitalized(chosen.effect);
-    byId("square-effect").textContent = view.faults.length ? "" : `${effect}.`;
+    Object.assign(other, { min: view.squares[0].number, max: view.squares.at(-1).number });
   }
 
+  work.on("opened", () => {
+    shown = null;
+    byId("square-fields").replaceChildren();
+  });
   view.on("described", () => {
-    const options = view.rules?.squares.map(({ number, name }) => new Option(name ? `${number} · ${name}` : number, number));
-    choice.replaceChildren(...(options ?? []));
+    choice.replaceChildren(...view.squares.map(({ number, name }) => new Option(name ? `${number} · ${name}` : number, number)));
     update();
   });
   view.on("chosen", update);
@@ -46,18 +46,32 @@ export function exchange(square, other) {
   view.choose(other);
 }
 
-function partsOf(forms, square) {
-  const path = [forms.squares_key, String(square)];
-  const isName = (field) => field === forms.square.find((each) => !each.affects_play);
-  return [
-    fieldGroup(forms.square.filter(isName), path),
-    ...forms.square_lists.map((list, index) => tickBox(list, index, square)),
-    fieldGroup(forms.square.filter((field) => !isName(field)), path),
-  ];
+function squareForm(forms, square) {
+  const entry = new Entry([forms.squares_key, String(square)]);
+  const fields = form(forms.square, entry.path);
+  const rules = fields.parts.filter((_, index) => forms.square[index].fields[0].role === "effect");
+  const boxes = forms.square_lists.map((list, index) => tickBox(list, index, square));
+  const role = element("p", { class: "sentence" });
+  const node = element("div", { "data-field": entry.name }, fields.node, entry.note);
+  rules[0].node.after(...boxes.map((box) => box.node), role);
+
+  function update() {
+    for (const part of [fields, ...boxes]) part.update();
+    entry.mark([]);
+    const end = { [view.rules?.squares[0].number]: "start", [view.rules?.goal]: "goal" }[square];
+    role.hidden = !end;
+    role.textContent = `This is the ${end}, which has no rule of its own.`;
+    // A square has a rule of its own, or is in a list such as the geese, but not both. What it has must stay in view, to be removed.
+    const [hasRule, isListed] = [rules.some((group) => group.isInUse()), boxes.some((box) => box.isTicked())];
+    for (const group of rules) group.node.hidden = (Boolean(end) || isListed) && !group.isInUse();
+    for (const box of boxes) box.node.hidden = (Boolean(end) || hasRule) && !box.isTicked();
+  }
+  return { square, node, update };
 }
 
 function tickBox({ path, label }, index, square) {
   const box = element("input", { type: "checkbox" });
+  const note = element("small", {}, " (set by a reading)");
   box.addEventListener("input", () => work.change({ edit: { action: "tick", path, square, ticked: box.checked } }));
   function update() {
     const [written, inForce] = [view.form?.written, view.form?.in_force].map((each) => each?.ticked[index] ?? []);
@@ -65,6 +79,5 @@ function tickBox({ path, label }, index, square) {
     box.disabled = String(written) !== String(inForce);
     note.hidden = !box.disabled;
   }
-  const note = element("small", {}, " (set by a reading)");
-  return { node: element("label", { class: "tick" }, box, element("span", {}, label, note)), update };
+  return { node: element("label", { class: "tick" }, box, element("span", {}, label, note)), update, isTicked: () => box.checked };
 }

@@ -1,6 +1,7 @@
 // The ruleset as TOML.
 
 import { byId } from "./dom.js";
+import { showEditor } from "./reveal.js";
 import { work } from "./work.js";
 
 export function startText() {
@@ -21,8 +22,22 @@ export function showLine(number) {
   const area = byId("text");
   const lines = area.value.split("\n");
   const start = lines.slice(0, number - 1).reduce((sum, line) => sum + line.length + 1, 0);
-  for (const tab of ["edit-tab", "toml-tab"]) byId(tab).click();
-  area.setSelectionRange(start, start);
-  area.focus(); // which scrolls to the caret
+  showCaret(start);
   area.setSelectionRange(start, start + (lines[number - 1]?.length ?? 0));
+}
+
+/** Put the caret where the text first differs from an earlier one. */
+export function showDifference(earlier) {
+  const { value } = byId("text");
+  let same = 0;
+  while (same < value.length && value[same] === earlier[same]) same++;
+  showCaret(same);
+}
+
+function showCaret(position) {
+  const area = byId("text");
+  showEditor("toml");
+  area.blur();
+  area.setSelectionRange(position, position);
+  area.focus(); // which scrolls to the caret
 }

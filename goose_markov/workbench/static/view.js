@@ -2,17 +2,21 @@
 //
 // Events: described, chosen.
 
-import { byId, element } from "./dom.js";
+import { byId } from "./dom.js";
 import { Job } from "./job.js";
-import { showLine } from "./text.js";
 import { work } from "./work.js";
 
 class View extends EventTarget {
   /** The entries of the forms. It is null while the text cannot be read at all. */
   form = null;
-  /** The last description in words that could be made of this draft. */
+  /** The last description in words that could be made of this draft. It leaves out any keys that are at fault. */
   rules = null;
+  /** Each has its `place` and `words`, and the name of its `field` if a form can mend it. */
   faults = [];
+  /** What names a square that the board does not have, or null. */
+  fallingOff = null;
+  /** The squares of the board, and any others that the file lists. */
+  squares = [];
   square = null;
 
   on(name, listener) {
@@ -24,12 +28,11 @@ class View extends EventTarget {
     this.dispatchEvent(new Event("chosen"));
   }
 
-  describe({ form = null, rules = this.rules, faults = [] }) {
-    Object.assign(this, { form, rules, faults });
-    const squares = rules?.squares ?? [];
-    if (!squares.some(({ number }) => number === this.square)) {
-      this.square = (squares.slice(1).find(({ name }) => name) ?? squares[1])?.number ?? null;
-    }
+  describe({ form = null, rules = this.rules, faults = [], falling_off: fallingOff = null }) {
+    const known = new Map([...(form?.squares ?? []), ...(rules?.squares ?? [])].map((square) => [square.number, square]));
+    const squares = [...known.values()].sort((one, other) => one.number - other.number);
+    Object.assign(this, { form, rules, faults, fallingOff, squares });
+    if (!known.has(this.square)) this.square = (squares.slice(1).find(({ name }) => name) ?? squares[1] ?? squares[0])?.number ?? null;
     this.dispatchEvent(new Event("described"));
   }
 }
@@ -42,25 +45,12 @@ export function startView() {
   work.on("touched", () => job.cancel());
   work.on("settled", () => job.run("view", { onEvent: (event) => view.describe(event.view) }));
   view.on("described", showHeading);
-  view.on("described", showFaults);
 }
 
 function showHeading() {
-  const title = view.rules?.title ?? work.draft.name;
+  const title = view.form?.in_force.entries.title || view.rules?.title || work.draft.title || "Untitled board";
   byId("title").textContent = title;
-  byId("byline").textContent = view.rules?.byline || work.draft.name;
+  byId("byline").textContent = view.rules?.byline ?? "";
   byId("edited").hidden = !work.draft.edited;
   document.title = `${title} · Goose workbench`;
-}
-
-function showFaults() {
-  const box = byId("faults");
-  box.hidden = !view.faults.length;
-  const faults = view.faults.map((fault) => element("li", {}, fault.replace(`${work.draft.name}: `, ""), lineButton(fault)));
-  box.replaceChildren(element("h2", {}, "This board cannot be played yet"), element("ul", {}, faults));
-}
-
-function lineButton(fault) {
-  const line = fault.match(/not valid TOML: .*\bline (\d+)/)?.[1];
-  return line && element("button", { onclick: () => showLine(Number(line)) }, `Show line ${line}`);
 }

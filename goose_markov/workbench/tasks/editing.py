@@ -1,17 +1,21 @@
 """What an edit in a form or on the picture does to the ruleset's text."""
 
+import base64
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, assert_never
 
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.patch import Table, choice_patches, get, leaves, split
+from goose_markov.rules.loading.images import embedded
 from goose_markov.rules.loading.squares_in_text import renumbered_text
 from goose_markov.rules.variants.design_constraints import is_within
 from goose_markov.rules.variants.edits import differences, renumber
-from goose_markov.rules.wording.forms import FieldPath, forms, typed_value
+from goose_markov.rules.variants.fitting import fitted
+from goose_markov.rules.wording.entries import typed_value
+from goose_markov.rules.wording.forms import FieldPath, forms
 from goose_markov.runtime.monitor import Monitor
-from goose_markov.workbench.messages import Clear, Edit, Enter, Event, Exchange, PostedBoard, RowEdit, Task, Tick
+from goose_markov.workbench.messages import Clear, Edit, Enter, Event, Exchange, Fit, PostedBoard, RowEdit, Task, Tick
 from goose_markov.workbench.tasks.boards import document_of, rules_of
 from goose_markov.workbench.tasks.toml_text import TomlText, at
 
@@ -26,6 +30,8 @@ def edited(source: PostedBoard, change: Edit) -> str:
     """The text after an edit. It need not be a valid ruleset, since one change of the rules may take several edits."""
     file = _RulesetFile(source)
     match change:
+        case Enter(text=str(address)) if address.startswith("data:") and forms().field(change.path).kind == "picture":
+            file.put(change.path, embedded(_image_bytes(address), "the image"))
         case Enter():
             file.put(change.path, typed_value(forms().field(change.path), change.text))
         case RowEdit(action="add-row"):
@@ -44,6 +50,8 @@ def edited(source: PostedBoard, change: Edit) -> str:
             _exchange(file, change.square, change.other)
         case Clear():
             _clear(file, change.square)
+        case Fit():
+            file.become(fitted(document_of(source)).table)
         case _:
             assert_never(change)
     return file.toml.text
@@ -104,6 +112,13 @@ class _RulesetFile:
 
     def _merged(self) -> Table:
         return document_of(self._source, self.toml.text).table
+
+
+def _image_bytes(address: str) -> bytes:
+    try:
+        return base64.b64decode(address.partition(",")[2], validate=True)
+    except ValueError:
+        raise GooseError("this is no image. Type an emoji, or choose an image's file.") from None
 
 
 def _square(number: int) -> FieldPath:

@@ -1,0 +1,61 @@
+// The list of the open board's faults, and the offer to drop what has fallen off it. Each field also shows its own faults.
+
+import { byId, element } from "./dom.js";
+import { reveal, showEditor } from "./reveal.js";
+import { showLine } from "./text.js";
+import { view } from "./view.js";
+import { work } from "./work.js";
+
+const HEADING = "This board cannot be played yet";
+const TOO_SHORT = { field: "goal", place: "Goal", words: "Some of the rules do not fit on a board of this length. You can drop them." };
+
+export function startFaults() {
+  // Whoever shortens a board is looking at its goal, so the offer stands there.
+  const offer = element("div", { id: "falling-off", class: "caution", hidden: "" });
+  byId("rules").querySelector('[data-field="goal"]').after(offer);
+  byId("mend").querySelector("button").addEventListener("click", () => show(listed()[0]));
+  let isJustOpened = false;
+  work.on("opened", () => (isJustOpened = true));
+
+  view.on("described", () => {
+    const faults = listed();
+    byId("faults").hidden = byId("mend").hidden = !faults.length;
+    byId("faults").replaceChildren(element("h2", {}, HEADING), element("ul", {}, faults.map(item)));
+    offer.hidden = !view.fallingOff;
+    if (view.fallingOff) offer.replaceChildren(...offerOf(view.fallingOff));
+    if (isJustOpened && faults.length && !byId("edit").hidden && byId("toml").hidden) bringUp(faults[0]);
+    if (view.form || faults.length) isJustOpened = false;
+  });
+}
+
+/** Several things that fall off the board have one cause, and are listed as one fault. */
+function listed() {
+  const others = view.faults.filter((fault) => !fault.falls_off);
+  return view.faults.length - others.length > 1 ? [TOO_SHORT, ...others] : view.faults;
+}
+
+function item(fault) {
+  const words = fault.line ? `Show line ${fault.line}` : "Show";
+  const button = element("button", { "aria-label": fault.line ? null : `Show: ${fault.place}`, onclick: () => show(fault) }, words);
+  return element("li", {}, element("b", {}, `${fault.place}. `), fault.words, button);
+}
+
+function bringUp({ field }) {
+  return field ? reveal(field) : showEditor("toml");
+}
+
+function show(fault) {
+  if (fault.line) showLine(fault.line);
+  else bringUp(fault)?.querySelector(":is(input, textarea, button):enabled")?.focus();
+}
+
+function offerOf({ lines, choices }) {
+  function drop() {
+    const lost = new Map(Object.entries(choices));
+    const readings = Object.entries(work.draft.version.readings).filter(([name, choice]) => !lost.get(name)?.includes(choice));
+    work.change({ edit: { action: "fit" }, readings: Object.fromEntries(readings) });
+    byId("rules").querySelector('[name="goal"]').focus();
+  }
+  const button = element("button", { type: "button", class: "primary", onclick: drop }, "Drop what does not fit");
+  return [button, element("ul", {}, lines.map((line) => element("li", {}, line)))];
+}
