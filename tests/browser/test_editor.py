@@ -15,9 +15,11 @@ PHONE = {"width": 390, "height": 844}
 
 def sentence(node):
     """What a form reads as, with its blanks filled in."""
-    read = """node => [...node.querySelectorAll(".opening-words, .phrase")].filter(part => part.checkVisibility()).map(
-        part => [...part.childNodes].map(child => child.selectedOptions?.[0].text ?? child.value ?? child.textContent).join("")
-    ).join(" ")"""
+    read = """node => {
+        const shown = child => child.selectedOptions?.[0].text ?? child.value ?? child.textContent;
+        const parts = [...node.querySelectorAll(".opening-words, .phrase")].filter(part => part.checkVisibility());
+        return parts.map(part => [...part.childNodes].map(shown).join("")).join(" ");
+    }"""
     return " ".join(node.evaluate(read).split())
 
 
@@ -52,7 +54,7 @@ def test_a_square_reads_as_a_sentence_with_only_the_fields_in_use(bench):
 
 def test_general_rules_a_throw_and_a_draw(bench):
     topic(bench, "Meetings").get_by_role("radio", name="you go back to where you were").check()
-    throws = topic(bench, "(Special t|T)hrows")
+    throws = topic(bench, "Special throws")
     throws.get_by_role("button", name="Add a rule for a throw").click()
     add(throws, "Add a condition", "A total of …")
     bench.keyboard.type("3 or 4")
@@ -89,7 +91,7 @@ def test_dice_are_a_number_of_dice_and_their_sides(bench):
 def test_shortening_offers_to_drop_what_falls_off_and_undo_brings_it_back(bench):
     tab(bench, "Readings")
     bench.get_by_role("radio", name="long").check()
-    topic(bench, "Goal")
+    topic(bench, "Start and goal")
     field(bench, "goal").fill("6")
     offer = bench.locator("#falling-off")
     expect(offer.locator("li")).to_have_text(
@@ -148,7 +150,7 @@ def test_on_a_phone_a_square_brings_its_form_into_view(bench):
 
 def test_undo_shows_what_it_changes_and_leaves_the_board_alone_from_other_tabs(bench):
     field(bench, "squares.3.pay").fill("2")
-    topic(bench, "Goal")
+    topic(bench, "Start and goal")
     field(bench, "goal").fill("18")
     square(bench, 11).click()
     assert written(bench)["goal"] == 18

@@ -81,7 +81,7 @@ def test_a_reading_is_a_switch_and_goes_into_the_download(bench):
     expect(field(bench, "squares.11.name")).to_have_value("Inn")
     expect(field(bench, "squares.11.name")).to_be_enabled()
     tab(bench, "Download")
-    text = downloaded(bench, "Download the ruleset").decode()
+    text = downloaded(bench, "Download the board’s file").decode()
     assert gm.load(tomllib.loads(text)).hash == long.hash
     assert "# or 17?" in text
 
@@ -112,7 +112,7 @@ def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
     expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
     faulty = POND.replace("goal = 16", "goal = 0").replace("Pond", "Puddle").encode("utf-16")
     page.set_input_files("#file", {"name": "faulty.toml", "mimeType": "text/plain", "buffer": faulty})
-    expect(page.locator("#faults")).to_contain_text("Goal. Type a whole number from 1")
+    expect(page.locator("#faults")).to_contain_text("Start and goal. Type a whole number from 1")
     expect(field(page, "goal")).to_have_value("0")
     page.get_by_role("link", name="Boards").click()
     page.get_by_role("button", name="Discard Puddle").click()
@@ -286,7 +286,7 @@ def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, 
     assert page.locator("main img").count() == game.locator("img").count() == 0
 
     tab(page, "Download")
-    assert downloaded(page, "Download the ruleset").decode() == text
+    assert downloaded(page, "Download the board’s file").decode() == text
     assert downloaded(page, "Download the print").startswith(b"%PDF")
     for button in ("Download the game", "Download the report"):
         content = downloaded(page, button).decode()

@@ -7,7 +7,7 @@ import { view } from "./view.js";
 import { work } from "./work.js";
 
 const HEADING = "This board cannot be played yet";
-const TOO_SHORT = { field: "goal", place: "Goal", words: "Some of the rules do not fit on a board of this length. You can drop them." };
+const TOO_SHORT = { field: "goal", place: "The goal", words: "Some of the rules do not fit on a board of this length. You can drop them." };
 
 export function startFaults() {
   // Whoever shortens a board is looking at its goal, so the offer stands there.
