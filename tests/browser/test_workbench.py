@@ -349,10 +349,10 @@ def test_the_download_of_a_print_tells_of_missing_letters(page, server):
 
 
 def test_discarding_as_safari_does_it_with_a_blur_before_the_click(page, server):
-    opened(page, server, POND, name="safari.toml")
+    opened(page, server, POND.replace("Pond", "Safari"))
     page.get_by_role("link", name="Boards").click()
-    page.get_by_role("button", name="Discard safari.toml").click()
+    page.get_by_role("button", name="Discard Safari").click()
     page.get_by_role("button", name="Discard for good").blur()
     page.get_by_role("button", name="Discard for good").click()
-    expect(page.locator("#own")).not_to_contain_text("safari.toml")
+    expect(page.locator("#own")).not_to_contain_text("Safari")
     assert "-webkit-user-select" in page.request.get(f"{server.address}/editor.css").text()

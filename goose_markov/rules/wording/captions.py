@@ -96,7 +96,7 @@ LABELS: dict[str, tuple[str, str]] = {
         "Add a rule for a throw",
         "Only the first rule that fits counts. Unless it sends you somewhere, you also move as usual.",
     ),
-    "draw": ("Add an outcome", "One of these outcomes is drawn by chance, each time."),
+    "draw": ("Add an outcome", "One of these is drawn by chance, each time."),
     "wording": ("Words of your own", "They are printed beside the rule, and do not change it."),
     "assumed": ("What was assumed", "One sentence a line."),
     "gaps": ("Rules of the source that are left out", "One sentence a line."),

@@ -23,7 +23,7 @@ function group({ lead, menu: menuWords, fields }, path) {
   const summary = element("summary", {}, menuWords);
   const menu = element("details", { class: "menu" }, summary, items);
   const parts = fields.map((field) => {
-    const entry = new Entry([...path, ...field.path], field.hint);
+    const entry = new Entry([...path, ...field.path], field.kind === "rows" ? "" : field.hint); // rows have theirs above them
     const make = MAKERS[field.kind] ?? (field.is_optional || field.phrases.length === 1 ? clause : choice);
     const part = make(field, entry, () => summary.focus());
     part.node.dataset.field = entry.name;
@@ -82,7 +82,7 @@ function textField(field, entry) {
 function rows(field, entry, onEmpty) {
   const list = element("div");
   const add = element("button", { type: "button", class: "add", onclick: addRow }, field.label);
-  const node = element("div", { class: "rows" }, list, add, entry.note);
+  const node = element("div", { class: "rows" }, element("small", { class: "note" }, field.hint), list, add, entry.note);
   const shown = [];
   let takesFocus = false;
 

@@ -104,7 +104,7 @@ class PhraseLine {
 
   #inflect() {
     const [before, after = ""] = this.#phrase.words.split(BLANK);
-    const typed = this.input.value.trim();
+    const typed = this.input.value.trim() || this.input.placeholder;
     this.#before.data = before.replace("(s)", /\d\D+\d/.test(typed) ? "s" : "");
     this.#after.data = after.replace("(s)", typed === "1" ? "" : "s");
     this.input.size = Math.max(3, typed.length);

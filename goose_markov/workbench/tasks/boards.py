@@ -35,6 +35,5 @@ def _retitled(source: PostedBoard) -> Document:
 def stem(source: PostedBoard) -> str:
     """What a download is called: as the file that was opened, until the board is given another title."""
     title = written_title(source.text)
-    return (file_name(title) if title and title != written_title(source.original) else source.name).removesuffix(
-        ".toml"
-    )
+    name = file_name(title) if title and title != written_title(source.original) else source.name
+    return name.removesuffix(".toml")
