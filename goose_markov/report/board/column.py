@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import filterfalse, zip_longest
 from typing import NamedTuple
 
 from goose_markov.report.board import lettering
@@ -28,6 +28,8 @@ _LEADING, _SPACING = 1.2, 0.22
 """The distance from line to line, and the extra space between entries, both in ems."""
 _MANY_ENTRIES = 8
 _TITLE_SIZES = (24, 21, 18, 15)
+_TITLE_TO_TEXT = 2.2
+"""Small type means that room is short, so the title is at most so many times as large."""
 
 
 class ColumnLine(NamedTuple):
@@ -48,19 +50,14 @@ class TextColumn:
         yield from self._title(wording)
         gaps = [RuleText("", gap) for gap in wording.gaps]
         for heading, entries in (
-            ("The rules", wording.rules),
-            ("The squares", [*wording.squares, *unlettered]),
+            *wording.sections,
+            ("Other squares", unlettered),
             ("Rules of the source that are left out", gaps),
             ("About this board", wording.notes),
         ):
             if entries:
                 yield self._heading(heading)
-            if len(entries) >= _MANY_ENTRIES and all(map(self._is_short, entries)):
-                yield from self._side_by_side(entries)
-                continue
-            for entry in entries:
-                yield from self._entry(entry)
-                yield ColumnLine(_SPACING * self.size, [])
+                yield from self._entries(entries)
         if key := list(self.key(markings, min(self.size, 8))):
             yield self._heading("Key")
             yield from key
@@ -70,20 +67,32 @@ class TextColumn:
 
     def _title(self, wording: Wording) -> Iterator[ColumnLine]:
         title = lettering.clean(wording.title)
-        fitting = (size for size in _TITLE_SIZES if len(lettering.wrap(title, self.width, size, "bold")) <= 2)
+        sizes = [size for size in _TITLE_SIZES if size <= _TITLE_TO_TEXT * self.size]
+        fitting = (size for size in sizes if len(lettering.wrap(title, self.width, size, "bold")) <= 2)
         yield from self.paragraph(title, next(fitting, _TITLE_SIZES[-1]), "bold", INK, leading=1.08)
         if wording.subtitle:
             yield ColumnLine(3, [])
-            yield from self.paragraph(wording.subtitle, 10.5, "italic", QUIET)
+            yield from self.paragraph(wording.subtitle, min(self.size + 1, 10.5), "italic", QUIET)
 
     def _heading(self, words: str) -> ColumnLine:
-        size, baseline = 0.86 * self.size, 1.9 * self.size
+        size, baseline = 0.86 * self.size, 1.6 * self.size
         left = lettering.width(words.upper(), size, "bold") + size / 2
         rule = Shape(rectangle(left, baseline - size / 3, max(self.width - left, 0), 0.5), fill=GOLD)
-        return ColumnLine(2.25 * self.size, [Text(0, baseline, words.upper(), size, "bold", RED), rule])
+        return ColumnLine(1.9 * self.size, [Text(0, baseline, words.upper(), size, "bold", RED), rule])
+
+    def _entries(self, entries: list[RuleText]) -> Iterator[ColumnLine]:
+        """Many short entries go side by side, and any long ones after them."""
+        short = list(filter(self._is_short, entries))
+        if len(short) >= _MANY_ENTRIES:
+            yield from self._side_by_side(short)
+            entries = list(filterfalse(self._is_short, entries))
+        for entry in entries:
+            yield from self._entry(entry)
+            yield ColumnLine(_SPACING * self.size, [])
 
     def _is_short(self, entry: RuleText) -> bool:
-        return lettering.width(lettering.clean(" ".join(entry)), self.size, "bold") < 0.48 * self.width
+        lead, words = map(lettering.clean, entry)
+        return lettering.width(f"{lead} ", self.size, "bold") + lettering.width(words, self.size) < 0.48 * self.width
 
     def _side_by_side(self, entries: list[RuleText]) -> Iterator[ColumnLine]:
         """Set entries of one line each in two columns."""

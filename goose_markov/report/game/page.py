@@ -77,7 +77,7 @@ def _parts(rules: Ruleset) -> dict[str, str]:
         "gaps": f'<section id="gaps"><h2>Rules of the source that are left out</h2><ul>{gaps}</ul></section>'
         if gaps
         else "",
-        "rules": _section("The rules", wording.rules) + _section("The squares", wording.squares),
+        "rules": "".join(_section(*each) for each in wording.sections),
         "notes": _section("About this board", wording.notes),
         "small_print": "".join(f"<p>{_text(line)}</p>" for line in wording.small_print),
         "scripts": "\n".join(f"<script>{script}</script>" for script in scripts),

@@ -123,6 +123,10 @@ def procedure(weights: Sequence[Fraction], own_sides: Sequence[int] = ()) -> Pro
     return LongNumber(_DIE_DIGITS, length, stretched(ORDINARY**length))
 
 
+def needs_digit_cards(way: object) -> bool:
+    return isinstance(way, NumberUpTo) or (isinstance(way, LongNumber) and way.digits == DIGIT_CARDS)
+
+
 def sides_of(die: Mapping[int, int]) -> int | None:
     """The number of sides, if the die is fair and its faces run from 1 up."""
     return len(die) if len(set(die.values())) == 1 and sorted(die) == list(range(1, len(die) + 1)) else None

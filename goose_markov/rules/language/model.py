@@ -425,6 +425,7 @@ class Ruleset(Tabular):
         0,
         TRACK,
         topic="Start and goal",
+        says=lambda start: "Everyone begins on {value}, the start.",
         slips=slips.off_by_one("players begin on {value}"),
         aka="begin first",
     )
@@ -432,7 +433,7 @@ class Ruleset(Tabular):
         values.goal,
         group=TRACK,
         topic="Start and goal",
-        says="Everyone begins on {rules.start}, and the first to end a move on {value} wins.",
+        says="The first to end a move on {value}, the goal, wins.",
         slips=slips.off_by_one("the goal is {value}"),
         aka="finish end size length last target",
     )
@@ -467,7 +468,7 @@ class Ruleset(Tabular):
         values.square_or(OvershootWord),
         "bounce",
         OVERSHOOT,
-        topic="Overshoot",
+        topic="Past the goal",
         says=phrases.overshoot,
         slips=slips.other_words(OvershootWord, "overshoot={value}"),
         aka="exact exact_finish bounce surplus",
@@ -476,7 +477,7 @@ class Ruleset(Tabular):
         values.amount,
         _NOTHING,
         AMOUNTS,
-        topic="Overshoot",
+        topic="Past the goal",
         says="Pay {value} each time.",
         action=_pays("mover", "pot"),
         dropped="nothing is paid for a move past the goal",
@@ -499,7 +500,6 @@ class Ruleset(Tabular):
         (),
         THROWS,
         topic="Special throws",
-        says=lambda rules: "Use only the first of these that fits." if len(rules) > 1 else "",
         dropped="no throw is special",
         aka="rolls doubles sixes",
     )

@@ -30,17 +30,17 @@ TARGETS_ACT = {
     False: "If you are told to go to a square, or forward or back, ignore what the new square says.",
 }
 AFTER_BOUNCE = {
-    "backward": "Once you have counted back, these squares move you backward instead for the rest of that move.",
-    "forward": "These squares move you forward even after you have counted back.",
-    "ignore": "Once you have counted back, these squares do nothing for the rest of that move.",
+    "backward": "If you have counted back in this move, move backward instead.",
+    "forward": "Move forward even if you have counted back.",
+    "ignore": "If you have counted back in this move, these squares do nothing.",
 }
 REPEAT = {
     True: "Do so as often as you land on one.",
     False: "Do so only once in a move: a second such square does nothing.",
 }
 OPENING_WHEN = {
-    "from-start": "This holds whenever you throw from the start.",
-    "first-throw": "This holds only for your first throw of the game.",
+    "from-start": "This holds for every throw from the start.",
+    "first-throw": "This holds only from the start, for your first throw of the game.",
 }
 _MEETING = {
     "share": "you share the square",

@@ -10,7 +10,7 @@ from goose_markov.rules.language import chances, phrases
 from goose_markov.rules.language.dice import Die, weights_of
 from goose_markov.rules.language.keys import OPENING, THROWS, Setting, has_effect, own_settings, settings
 from goose_markov.rules.language.model import Effect, Meeting, OpeningThrow, Ruleset, Square, ThrowRule
-from goose_markov.support.text import listing, one_line, shorten
+from goose_markov.support.text import listing, one_line, self_contained, shorten
 
 
 def by_topic(rules: Ruleset) -> dict[str, list[Setting]]:
@@ -49,6 +49,12 @@ def special_squares(rules: Ruleset) -> list[int]:
 
 def square_names(rules: Ruleset) -> dict[int, str]:
     return {number: square.name for number, square in rules.squares.items() if square.name}
+
+
+def names_with_geese(rules: Ruleset) -> dict[int, str]:
+    """The name of every square that has one. A goose without a name of its own has that of the geese."""
+    named = dict.fromkeys(rules.geese.squares, rules.geese.name) | square_names(rules)
+    return {square: self_contained(name) for square, name in named.items()}
 
 
 def square_rows(rules: Ruleset) -> list[list[str]]:
@@ -90,6 +96,8 @@ def square_effect(rules: Ruleset, number: int) -> str:
 
 def effect_words(rules: Ruleset, effect: Any) -> list[str]:
     """A phrase for each key of an effect that does anything."""
+    if effect.goto == "origin":  # which never acts
+        effect = replace(effect, target_acts=None)
     said = (each.key.words(each.value, rules) for each in own_settings(effect) if not _is_condition(each))
     found = [phrase for phrase in said if phrase]
     if getattr(effect, "draw", ()):
@@ -143,13 +151,16 @@ def _is_condition(setting: Setting) -> bool:
 
 def _throw_sentences(rules: Ruleset, listed: Sequence[OpeningThrow | ThrowRule]) -> Iterator[str]:
     """A sentence for each special throw. Neighbours that do the same share one."""
-    for words, alike in groupby(listed, key=lambda rule: _throw_words(rules, rule)):
+    runs = [(words, list(alike)) for words, alike in groupby(listed, key=lambda rule: _throw_words(rules, rule))]
+    if len(runs) > 1 and isinstance(listed[0], ThrowRule):  # no two opening throws can both fit
+        yield "Use only the first of these rules that fits."
+    for words, alike in runs:
         yield f"If you throw {', or '.join(map(_thrown, alike))}, {words}."
 
 
 def _thrown(rule: OpeningThrow | ThrowRule) -> str:
     if isinstance(rule, OpeningThrow):
-        return f"{phrases.thrown(rule.faces)} from the start"
+        return phrases.thrown(rule.faces)
     return phrases.thrown(rule.faces, rule.total, rule.double, rule.from_, rule.from_nth)
 
 

@@ -21,24 +21,6 @@ from goose_markov.rules.play.board import Board
 from goose_markov.rules.wording import describe
 from goose_markov.support.text import plural, self_contained
 
-_OPTIONAL_TOPICS = ("Entry stake", "Geese", "Opening throws")
-"""A player need not be told that a game lacks these."""
-
-
-def rules_of_play(rules: Ruleset) -> dict[str, str]:
-    """The general rules by topic."""
-    settings = describe.by_topic(rules)
-    lacking = [topic for topic in _OPTIONAL_TOPICS if all(setting.is_default for setting in settings[topic])]
-    return {topic: words for topic, words in describe.general_rules(rules).items() if topic not in lacking}
-
-
-def squares_by_effect(rules: Ruleset) -> dict[str, list[int]]:
-    """Each effect in full, with the squares that have it."""
-    found: dict[str, list[int]] = {}
-    for number in describe.special_squares(rules):
-        found.setdefault(describe.square_effect(rules, number), []).append(number)
-    return found
-
 
 def names(rules: Ruleset) -> dict[int, str]:
     """The name of every square that has one. A goose without a name of its own has that of the geese."""
