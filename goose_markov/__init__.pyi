@@ -30,6 +30,7 @@ from .results.quantity import Quantity as Quantity
 from .rules.language.model import Ruleset as Ruleset
 from .rules.loading.catalogue import rulesets as rulesets
 from .rules.loading.loader import load as load
+from .rules.variants.new import new as new
 from .runtime.monitor import Monitor as Monitor
 from .simulation.games import Games as Games
 from .simulation.simulate import simulate as simulate

@@ -22,6 +22,7 @@ from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.version import __version__
 
 COMMANDS = (
+    "new",
     "analyze",
     "rulesets",
     "show",

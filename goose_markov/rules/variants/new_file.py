@@ -1,0 +1,85 @@
+"""The file of a new board, and the sentences that say what was assumed in it."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from goose_markov.rules.language.keys import keys_of, written
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.patch import Table, spell
+from goose_markov.rules.loading.schema import FORMAT
+
+# Each sentence tells how the board began, and so stays true when the rule is changed later.
+_DICE = "No dice were given, so the board was begun with one die of 6 sides."
+_FINISHES = {
+    "bounce": "No finish was given, so the board was begun with an exact one: a move past the goal counts back.",
+    "win": "No finish was given, so the board was begun with an easy one: a move past the goal wins too. "
+    "With an exact one, its first dice could not always have reached the goal.",
+}
+_START = "No start was given, so the board was begun with everybody on 0, just before square 1."
+_TARGETS = "Nothing was said of the square that a jump leads to, so the board was begun with that square doing nothing."
+_THROWS = "No throw was named as special, so the board was begun with no extra throw for a six or a double."
+_SHARING = "Nothing was said of players who meet, so the board was begun with them sharing the square."
+
+_FIRST_KEYS = ("name", "weight", "from", "total", "faces", "double", "from_nth")
+"""What a table is about stands before what it does."""
+
+
+def assumptions(rules: Ruleset, given: Collection[str], *, is_from_list: bool) -> list[str]:
+    """A sentence for each choice that the user left to us. `given` holds the dotted keys that the user set."""
+    sentences = {
+        "dice": _DICE,
+        "overshoot": _FINISHES.get(str(rules.overshoot)),
+        "start": _START,
+        "target_acts": _TARGETS if _has_jumps(rules) else None,
+        "throws": _THROWS if is_from_list else None,
+        "meeting.rule": _SHARING,
+    }
+    return [sentence for key, sentence in sentences.items() if sentence and key not in given]
+
+
+def file_of(rules: Ruleset, given: Mapping[str, Any]) -> str:
+    """The rules as TOML. What may have been assumed is spelt out even at its default, to show where to change it."""
+    table = written(rules) | {"start": rules.start, "overshoot": rules.overshoot}
+    table["meeting"] = {"rule": rules.meeting.rule} | table.get("meeting", {})
+    table["dice"] = _by_sides(table["dice"])
+    if "dice_from" in table:
+        table["dice_from"] = {square: _by_sides(dice) for square, dice in table["dice_from"].items()}
+    if _has_jumps(rules):
+        table["target_acts"] = rules.target_acts
+    if "title" not in given:  # the board then goes by the name of its file
+        table.pop("title", None)
+    if "squares" in table:
+        table["squares"] = dict(sorted(table["squares"].items(), key=lambda item: int(item[0])))
+    ordered = {name: table[name] for name in keys_of(Ruleset) if name in table}
+    lines = [f"format = {FORMAT}", *(_line(name, value) for name, value in ordered.items() if not _is_table(value))]
+    for name, value in ordered.items():
+        if _is_table(value):
+            lines += ["", f"[{name}]", *(_line(key, inner) for key, inner in value.items())]
+    return "\n".join([*lines, ""]).replace("\x7f", r"\u007f")  # `spell` leaves this one control character as it is
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict)
+
+
+def _line(name: str, value: Any) -> str:
+    """A list of sentences or of rules has a line for each."""
+    if name in ("assumed", "gaps", "throws"):
+        return "\n".join([f"{name} = [", *(f"  {spell(_in_order(item))}," for item in value), "]"])
+    return f"{name} = {spell(_in_order(value))}"
+
+
+def _in_order(value: Any) -> Any:
+    if not _is_table(value):
+        return value
+    table: Table = {name: value[name] for name in sorted(value, key=lambda name: name not in _FIRST_KEYS)}
+    return {name: inner[0] if name in ("from", "total") and len(inner) == 1 else inner for name, inner in table.items()}
+
+
+def _by_sides(dice: list[Any]) -> list[Any]:
+    """An ordinary die as its number of sides."""
+    return [len(die) if die == list(range(1, len(die) + 1)) else die for die in dice]
+
+
+def _has_jumps(rules: Ruleset) -> bool:
+    return any(square.goto is not None or square.move is not None for square in rules.squares.values())
