@@ -4,9 +4,13 @@ import math
 import re
 from typing import Any
 
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.program import Jump
 from goose_markov.rules.loading.documents import shipped_names
 from goose_markov.rules.loading.loader import resolve
 from goose_markov.rules.play.lowering import lower
+
+_MOST_BEADS = 150
 
 
 def cards() -> list[dict[str, Any]]:
@@ -21,14 +25,23 @@ def _year(date: str | None) -> float:
 
 def _card(name: str) -> dict[str, Any]:
     rules = resolve(name)
-    program = lower(rules)
-    marks = {square: action.mark or "jump" for square, action in program.actions_on_squares()}
     return {
         "name": name,
         "title": rules.title,
         "tradition": rules.tradition,
         "date": rules.date,
         "source_kind": rules.source_kind,
-        "goal": program.goal,
-        "marks": [marks.get(square) for square in program.squares],
+        "goal": rules.goal,
+        "marks": marks_of(rules),
     }
+
+
+def marks_of(rules: Ruleset) -> list[str | None]:
+    """What each bead of a board's thumbnail shows. A long board has a bead for only some of its squares."""
+    program = lower(rules)
+    marks = {
+        square: "setback" if isinstance(action, Jump) and action.target < square else action.mark or "jump"
+        for square, action in program.actions_on_squares()
+    }
+    squares = list(program.squares)
+    return [marks.get(square) for square in squares[:: math.ceil(len(squares) / _MOST_BEADS)]]

@@ -10,7 +10,7 @@ import secrets
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field, ValidationError
@@ -74,12 +74,22 @@ class Draft(BaseModel):
             "id": self.id,
             "name": self.name,
             "saved": self.saved,
+            "revision": self.revision,
             "edited": self.version.text != self.original.text,
         }
 
     def for_page(self) -> dict[str, Any]:
-        shown = self.model_dump(include={"origin", "version", "players", "brief", "revision"})
+        shown = self.model_dump(include={"origin", "version", "players", "brief"})
         return self.summary() | shown | {"can_undo": bool(self.past), "can_redo": bool(self.future)}
+
+
+class Remains(NamedTuple):
+    """What a damaged file still holds of a draft."""
+
+    id: str
+    name: str
+    versions: list[Version]
+    """The board as it was opened, and as it last stood, as far as they are left."""
 
 
 class Drafts:
@@ -102,10 +112,11 @@ class Drafts:
         """The drafts that are not damaged, the latest first."""
         return sorted(filter(None, map(self.find, self._identities())), key=lambda draft: -draft.saved)
 
-    def summaries(self) -> list[dict[str, Any]]:
-        """An entry for each draft in the page's list of boards, with the damaged ones last."""
-        whole = {draft.id: draft.summary() for draft in self.all()}
-        return [*whole.values(), *(self._damaged(each) for each in self._identities() if each not in whole)]
+    def listed(self) -> tuple[list[Draft], list[Remains]]:
+        """The whole drafts, the latest first, and what is left of the damaged ones."""
+        whole = self.all()
+        damaged = sorted(set(self._identities()) - {draft.id for draft in whole})
+        return whole, [self._remains(identity) for identity in damaged]
 
     def find(self, identity: str) -> Draft | None:
         """The draft, or None if it has been discarded or is damaged."""
@@ -123,10 +134,10 @@ class Drafts:
 
     def recovered(self, identity: str) -> Draft:
         """Make a new draft of what is left in a damaged file. Undo then leads to the board as it was first opened."""
-        if not (versions := _recovered_versions(self._content(identity))):
-            raise GooseError(f"no text is left in {self._path(identity)}.")
-        name = self._damaged(identity)["name"].replace(".toml", "-recovered.toml")
-        draft = Draft(name=name, original=versions[0], version=versions[0])
+        _, name, versions = self._remains(identity)
+        if not versions:
+            raise GooseError("no text is left of this board.")
+        draft = Draft(name=name.replace(".toml", "-recovered.toml"), original=versions[0], version=versions[0])
         draft.advance(versions[-1], None)
         return draft
 
@@ -172,15 +183,10 @@ class Drafts:
             return self._path(identity).read_bytes()
         return b""
 
-    def _damaged(self, identity: str) -> dict[str, Any]:
+    def _remains(self, identity: str) -> Remains:
         content = self._content(identity)
         name = re.search(r'"name":\s*"([\w-]+\.toml)"', content.decode(errors="replace"))
-        return {
-            "id": identity,
-            "name": name[1] if name else f"{identity}.toml",
-            "damaged": True,
-            "can_recover": bool(_recovered_versions(content)),
-        }
+        return Remains(identity, name[1] if name else "board.toml", _recovered_versions(content))
 
     def _path(self, identity: str) -> Path:
         if not _ID.fullmatch(identity):

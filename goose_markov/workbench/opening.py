@@ -15,7 +15,7 @@ from goose_markov.rules.loading.documents import (
 )
 from goose_markov.rules.loading.jumps.recognising import refuse_jump_file, refuse_jump_list
 from goose_markov.rules.loading.loader import split_readings
-from goose_markov.workbench.drafts import Draft, Drafts
+from goose_markov.workbench.drafts import Draft, Drafts, Remains
 from goose_markov.workbench.messages import DraftName, Version
 from goose_markov.workbench.naming import file_name
 
@@ -63,6 +63,11 @@ def from_catalogue(name: str, drafts: Drafts, given: CommandLineBoard) -> Draft:
 
 def from_upload(name: str, data: bytes, given: CommandLineBoard) -> Draft:
     return new_draft(name, Version(text=decoded_text(data, file_name(name))), given.folder)
+
+
+def from_remains(remains: Remains, given: CommandLineBoard) -> Draft:
+    """A draft that stands for a damaged one in the list of boards."""
+    return new_draft(remains.name, remains.versions[-1] if remains.versions else Version(text=""), given.folder)
 
 
 def stand_in(naming: DraftName, version: Version, given: CommandLineBoard) -> Draft:

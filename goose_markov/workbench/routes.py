@@ -6,7 +6,7 @@ import json
 import mimetypes
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
@@ -23,6 +23,7 @@ from goose_markov.rules.language.model import MAX_PLAYERS
 from goose_markov.rules.loading.documents import shipped_names
 from goose_markov.rules.wording.forms import forms
 from goose_markov.workbench import opening
+from goose_markov.workbench.cards import Cards
 from goose_markov.workbench.catalogue import cards
 from goose_markov.workbench.drafts import Draft, Drafts, new_id
 from goose_markov.workbench.guards import MAX_REQUEST_BYTES, PRODUCT_POLICY, guards
@@ -31,12 +32,15 @@ from goose_markov.workbench.messages import (
     Enter,
     Event,
     Kept,
+    Message,
+    Options,
     PostedBoard,
     Task,
     TaskRequest,
     Version,
     first_problem,
 )
+from goose_markov.workbench.naming import file_name
 from goose_markov.workbench.pool import TaskPool
 
 _MOST_PRODUCTS = 20
@@ -50,9 +54,14 @@ _NOT_SAVED = 507
 """This status comes with the draft as it would have been, which the page holds until it can be saved."""
 
 
+class Retitling(Message):
+    title: str
+
+
 class Workbench:
     def __init__(self, drafts: Drafts, pool: TaskPool, given: opening.CommandLineBoard) -> None:
         self.drafts, self.pool, self.given = drafts, pool, given
+        self._cards = Cards(drafts.folder, pool)
         self.token = secrets.token_urlsafe()
         self._products: dict[str, Response] = {}  # the files that tasks have made, held for the browser to fetch
         self._changing = asyncio.Lock()
@@ -68,9 +77,11 @@ class Workbench:
             Route("/api/drafts/{id}", self.get_draft),
             Route("/api/drafts/{id}", self.change, methods=["PATCH"]),
             Route("/api/drafts/{id}", self.discard, methods=["DELETE"]),
+            Route("/api/drafts/{id}/copy", self.copy, methods=["POST"]),
             Route("/api/drafts/{id}/recovery", self.recover, methods=["POST"]),
             Route("/api/drafts/{id}/kept/{tab}", self.kept),
             Route("/api/drafts/{id}/kept/{tab}", self.keep, methods=["PUT"]),
+            Route("/api/tasks/new", self.new_board, methods=["POST"]),
             Route("/api/tasks/{name}", self.task, methods=["POST"]),
             Route("/products/{id}/{name}", self.product),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
@@ -88,23 +99,50 @@ class Workbench:
         return JSONResponse({"boards": cards()})
 
     async def list_drafts(self, request: Request) -> Response:
-        return JSONResponse(self.drafts.summaries())
+        """The drafts with their cards, the latest first, and then the damaged ones."""
+        whole, damaged = await asyncio.to_thread(self.drafts.listed)
+        entries = [draft.summary() for draft in whole]
+        entries += ({"id": each.id, "damaged": True, "can_recover": bool(each.versions)} for each in damaged)
+        drafts = [*whole, *(opening.from_remains(each, self.given) for each in damaged)]
+        found = await self._cards.of_all([self._posted(draft, draft.version) for draft in drafts])
+        return JSONResponse([entry | card.model_dump() for entry, card in zip(entries, found, strict=True)])
+
+    async def new_board(self, request: Request) -> Response:
+        """Stream what the New board form would make. It is no draft until the page sends its text back."""
+        options, blank = (
+            Options.model_validate_json(await request.body()),
+            opening.new_draft("", Version(text=""), None),
+        )
+        return self._streamed(Task(name="new", board=self._posted(blank, blank.version), options=options))
 
     async def get_draft(self, request: Request) -> Response:
         async with self._changing:  # a page that is loaded again may have sent a last change on leaving
-            return _shown(self.drafts.get(request.path_params["id"]))
+            return self._shown(self.drafts.get(request.path_params["id"]))
 
     async def open_shipped(self, request: Request) -> Response:
-        return _shown(self.drafts.save(opening.from_catalogue(request.path_params["name"], self.drafts, self.given)))
+        return self._shown(
+            self.drafts.save(opening.from_catalogue(request.path_params["name"], self.drafts, self.given))
+        )
 
     async def upload(self, request: Request) -> Response:
-        name, data = request.query_params.get("name", ""), await request.body()
-        return _shown(self.drafts.save(opening.from_upload(name, data, self.given)))
+        """A list of jumps becomes no draft. It goes back as text, for the New board form."""
+        draft = opening.from_upload(request.query_params.get("name", ""), await request.body(), self.given)
+        if (await self._cards.of(self._posted(draft, draft.version))).is_jump_list:
+            return JSONResponse({"jump_list": draft.version.text})
+        return self._shown(self.drafts.save(draft))
+
+    async def copy(self, request: Request) -> Response:
+        """The copy has the draft's history, but no result or game of its tabs."""
+        title = Retitling.model_validate_json(await request.body()).title
+        draft = self.drafts.get(request.path_params["id"]).model_copy(update={"id": new_id(), "name": file_name(title)})
+        with suppress(GooseError):  # a text that is no TOML is copied as it is
+            await self._apply(DraftChange(revision=0, edit=Enter(action="enter", path=["title"], text=title)), draft)
+        return self._shown(self.drafts.save(draft))
 
     async def recover(self, request: Request) -> Response:
         draft = self.drafts.recovered(request.path_params["id"])
         draft.folder = self.given.folder
-        return _shown(self.drafts.save(draft), _RECOVERED)
+        return self._shown(self.drafts.save(draft), _RECOVERED)
 
     async def discard(self, request: Request) -> Response:
         self.drafts.discard(request.path_params["id"])
@@ -129,18 +167,18 @@ class Workbench:
             else:
                 return PlainTextResponse(_GONE, _SEND_THE_TEXT)
             if change.id and change.id == draft.last_change:
-                return _shown(draft)
+                return self._shown(draft)
             if stored and change.revision != draft.revision:
                 if change.text is None and isinstance(change.edit, Enter):
                     return PlainTextResponse(_FORKED, _SEND_THE_TEXT)
                 if change.text is None:
-                    return _shown(draft, _OVERTAKEN)
+                    return self._shown(draft, _OVERTAKEN)
                 draft.id, notice = new_id(), _FORKED
             await self._apply(change, draft)
             if not (stored or change.restore):
                 return _not_saved(draft, _GONE, is_gone=True)
             try:
-                return _shown(self.drafts.save(draft), notice)
+                return self._shown(self.drafts.save(draft), notice)
             except GooseError as error:
                 return _not_saved(draft, str(error), is_gone=not stored)
 
@@ -156,8 +194,7 @@ class Workbench:
         if order.other is not None and order.other not in shipped_names():
             draft = self.drafts.get(order.other)
             other = self._posted(draft, draft.version)
-        task = Task(name=request.path_params["name"], board=board, other=other, options=order.options)
-        return StreamingResponse(self._lines(task), media_type="application/x-ndjson")
+        return self._streamed(Task(name=request.path_params["name"], board=board, other=other, options=order.options))
 
     async def product(self, request: Request) -> Response:
         missing = PlainTextResponse("This file is no longer held. Make it again in the workbench.", status_code=404)
@@ -188,6 +225,13 @@ class Workbench:
             allowed=list(self.given.files),
         )
 
+    def _shown(self, draft: Draft, notice: str = "") -> Response:
+        card = self._cards.known(self._posted(draft, draft.version))
+        return JSONResponse(draft.for_page() | {"title": card and card.title, "notice": notice})
+
+    def _streamed(self, task: Task) -> Response:
+        return StreamingResponse(self._lines(task), media_type="application/x-ndjson")
+
     async def _lines(self, task: Task) -> AsyncIterator[str]:
         try:
             async with aclosing(self.pool.run(task)) as events:
@@ -206,10 +250,6 @@ class Workbench:
             address = f"/products/{identity}/{quote(file['name'])}?token={self.token}"
             return {"file": {"name": file["name"], "address": address}}
         return event
-
-
-def _shown(draft: Draft, notice: str = "") -> Response:
-    return JSONResponse(draft.for_page() | {"notice": notice})
 
 
 def _not_saved(draft: Draft, problem: str, *, is_gone: bool) -> Response:

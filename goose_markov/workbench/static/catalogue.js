@@ -1,12 +1,15 @@
-// Choosing a board: the user's own drafts, the shipped boards, or a file.
+// Choosing a board: a new one, the user's own, a shipped one, or a file.
 
-import { byId, confirmedButton, element } from "./dom.js";
+import { byId, element } from "./dom.js";
+import { offerJumps, startNewBoard } from "./new-board.js";
 import { notify } from "./notice.js";
+import { showOwnBoards, startOwnBoards } from "./own-boards.js";
 import { ask, reason } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
 
+export { draftLabel } from "./own-boards.js";
+
 const SOURCES = { print: "From period rules", catalogue: "From a description", modern: "From modern rules" };
-const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 let shipped = null;
 
 export async function shippedBoards() {
@@ -14,21 +17,20 @@ export async function shippedBoards() {
   return shipped;
 }
 
-export function draftLabel({ name, saved }) {
-  return `${name}, ${when.format(saved * 1000)}`;
-}
-
 /** `open` is called with a promise of the draft that the user has chosen. */
 export function startCatalogue(open) {
   const file = byId("file");
+  startNewBoard(open);
+  startOwnBoards(open);
   byId("choose-file").addEventListener("click", () => file.click());
   file.addEventListener("change", async () => {
     const [chosen] = file.files;
-    if (chosen) await open(ask("POST", `drafts?${new URLSearchParams({ name: chosen.name })}`, chosen));
+    if (chosen) await openFile(chosen, open).catch((error) => notify(reason(error)));
     file.value = "";
   });
-  byId("own").addEventListener("click", ({ target }) => {
-    if (target.dataset.recover) open(ask("POST", `drafts/${target.dataset.recover}/recovery`));
+  byId("to-catalogue").addEventListener("click", () => {
+    byId("catalogue-title").focus({ preventScroll: true });
+    byId("catalogue-title").scrollIntoView();
   });
   byId("catalogue").addEventListener("click", ({ target }) => {
     const name = target.closest("[data-board]")?.dataset.board;
@@ -37,30 +39,14 @@ export function startCatalogue(open) {
 }
 
 export async function showCatalogue() {
-  await showDrafts();
+  await showOwnBoards(); // first, so that they do not push the catalogue away from under the pointer
   if (!byId("catalogue").children.length) byId("catalogue").replaceChildren(...(await shippedBoards()).map(card));
 }
 
-async function showDrafts() {
-  const drafts = await ask("GET", "drafts");
-  byId("own").hidden = !drafts.length;
-  byId("own").querySelector("ul").replaceChildren(...drafts.map(draftRow));
-}
-
-function draftRow(draft) {
-  async function discard() {
-    await ask("DELETE", `drafts/${draft.id}`).then(showDrafts, (error) => notify(reason(error)));
-    byId("boards").querySelector("h1").focus();
-  }
-  const button = confirmedButton("Discard", "Discard for good", discard, `Discard ${draft.damaged ? draft.name : draftLabel(draft)}`);
-  const name = element("b", {}, draft.name);
-  if (!draft.damaged) {
-    const about = element("small", {}, `${draft.edited ? "Edited" : "Opened"} ${when.format(draft.saved * 1000)}`);
-    return element("li", {}, element("a", { href: `#${draft.id}` }, name, about), button);
-  }
-  const about = element("small", {}, draft.can_recover ? "Its file is damaged" : "Its file is damaged, and no text is left");
-  const recover = element("button", { "data-recover": draft.id, "aria-label": `Recover ${draft.name}` }, "Recover");
-  return element("li", {}, element("div", {}, name, about), draft.can_recover && recover, button);
+async function openFile(file, open) {
+  const answer = await ask("POST", `drafts?${new URLSearchParams({ name: file.name })}`, file);
+  if (answer.jump_list) offerJumps(answer.jump_list, file.name);
+  else await open(Promise.resolve(answer));
 }
 
 function card(board) {
