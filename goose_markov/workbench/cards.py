@@ -44,10 +44,9 @@ class Cards:
             return card
         card = Card(title=board.name.removesuffix(".toml"))
         with suppress(GooseError):
-            (found,) = [
-                event["card"] async for event in self._pool.run(Task(name="card", board=board)) if "card" in event
-            ]
-            card = self._known[_digest(board)] = Card.model_validate(found)
+            async for event in self._pool.run(Task(name="card", board=board)):
+                if "card" in event:
+                    card = self._known[_digest(board)] = Card.model_validate(event["card"])
         return card
 
     async def of_all(self, boards: list[PostedBoard]) -> list[Card]:

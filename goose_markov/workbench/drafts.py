@@ -186,7 +186,7 @@ class Drafts:
     def _remains(self, identity: str) -> Remains:
         content = self._content(identity)
         name = re.search(r'"name":\s*"([\w-]+\.toml)"', content.decode(errors="replace"))
-        return Remains(identity, name[1] if name else "board.toml", _recovered_versions(content))
+        return Remains(identity, name[1] if name else "Untitled.toml", _recovered_versions(content))
 
     def _path(self, identity: str) -> Path:
         if not _ID.fullmatch(identity):

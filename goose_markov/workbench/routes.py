@@ -109,10 +109,8 @@ class Workbench:
 
     async def new_board(self, request: Request) -> Response:
         """Stream what the New board form would make. It is no draft until the page sends its text back."""
-        options, blank = (
-            Options.model_validate_json(await request.body()),
-            opening.new_draft("", Version(text=""), None),
-        )
+        options = Options.model_validate_json(await request.body())
+        blank = opening.new_draft("", Version(text=""), None)
         return self._streamed(Task(name="new", board=self._posted(blank, blank.version), options=options))
 
     async def get_draft(self, request: Request) -> Response:
@@ -120,9 +118,8 @@ class Workbench:
             return self._shown(self.drafts.get(request.path_params["id"]))
 
     async def open_shipped(self, request: Request) -> Response:
-        return self._shown(
-            self.drafts.save(opening.from_catalogue(request.path_params["name"], self.drafts, self.given))
-        )
+        draft = opening.from_catalogue(request.path_params["name"], self.drafts, self.given)
+        return self._shown(self.drafts.save(draft))
 
     async def upload(self, request: Request) -> Response:
         """A list of jumps becomes no draft. It goes back as text, for the New board form."""

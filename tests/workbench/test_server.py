@@ -111,6 +111,8 @@ def test_without_the_token_nothing_is_read_or_changed(server, query):
         *(("GET", path) for path in ("/api/start", "/api/drafts", "/api/catalogue", draft, product)),
         *(("POST", path, b"") for path in ("/api/drafts", "/api/catalogue/kata", f"{draft}/recovery")),
         ("POST", "/api/tasks/view", order(given(server))),
+        ("POST", "/api/tasks/new", {}),
+        ("POST", f"{draft}/copy", {"title": "Copy"}),
         ("PATCH", draft, {"revision": 0, "text": ""}),
         ("DELETE", draft),
     ):
@@ -151,8 +153,8 @@ def test_what_is_left_of_a_draft_is_recovered_wherever_it_is_cut(tmp_path):
     content = file.read_bytes()
     for length in range(len(content)):
         file.write_bytes(content[:length])
-        (listed,) = drafts.summaries()
-        assert listed["damaged"] and (listed["can_recover"] or length < content.index(b"goal"))
+        whole, (remains,) = drafts.listed()
+        assert not whole and (remains.versions or length < content.index(b"goal"))
         if length >= content.index(b'"past"'):
             assert (drafts.recovered(draft.id).version, drafts.recovered(draft.id).past) == (last, [first])
 

@@ -31,6 +31,7 @@ let isMaking = false;
 export function startNewBoard(open) {
   byId("new-board").addEventListener("click", () => {
     show(true);
+    form.scrollIntoView();
     fields.title.focus();
   });
   byId("new-close").addEventListener("click", () => {
@@ -63,6 +64,7 @@ export function offerJumps(text, fileName) {
   byId("new-from-file").textContent = `${fileName} is a list of jumps. To make a new board of it, say how long the board is.`;
   byId("new-from-file").hidden = false;
   show(true);
+  form.scrollIntoView();
   fields.namedItem("length").focus();
 }
 
@@ -103,6 +105,7 @@ async function make(open) {
   const board = await check();
   if (!board) return form.querySelector("[aria-invalid=true]")?.focus();
   if (!(await open(ask("POST", `drafts?${new URLSearchParams({ name: title() })}`, new Blob([board.text]))))) return;
+  notify(board.cautions.map(capitalized).join(" ")); // a quick user has had no time to read them in the form
   form.reset();
   typedIn.clear();
   byId("new-from-file").hidden = true;
@@ -125,17 +128,17 @@ async function check() {
   }
   for (const radio of fields.start_from) radio.nextElementSibling.replaceChildren(thumbnail(answer.pictures[radio.value]));
   showOutcome(answer);
-  return answer.board;
+  return answer.text ? answer : null;
 }
 
-function showOutcome({ faults = {}, board }) {
+function showOutcome({ faults = {}, cautions, assumed = [] }) {
   for (const name of CHECKED_FIELDS) {
     fields.namedItem(name).setAttribute("aria-invalid", name in faults);
     byId(`new-${name}-fault`).replaceChildren(...paragraphs(faults[name]));
   }
-  byId("new-cautions").replaceChildren(...paragraphs(board?.cautions, "caution"));
-  byId("new-assumed").hidden = !board;
-  byId("new-assumed").querySelector("ul").replaceChildren(...(board?.assumed ?? []).map((text) => element("li", {}, text)));
+  byId("new-cautions").replaceChildren(...paragraphs(cautions, "caution"));
+  byId("new-assumed").hidden = !assumed.length;
+  byId("new-assumed").querySelector("ul").replaceChildren(...assumed.map((text) => element("li", {}, text)));
 }
 
 function paragraphs(texts = [], kind = null) {

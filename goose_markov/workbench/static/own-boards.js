@@ -23,7 +23,8 @@ export function startOwnBoards(open) {
 
 /** If a draft's id is given, its entry takes the focus. */
 export async function showOwnBoards(focused) {
-  const drafts = await ask("GET", "drafts");
+  byId("own").inert = true; // a click on an entry that is about to be replaced would be lost
+  const drafts = await ask("GET", "drafts").finally(() => (byId("own").inert = false));
   titles = new Set(drafts.map(({ title }) => title));
   byId("own").hidden = !drafts.length;
   byId("own").querySelector("ul").replaceChildren(...drafts.map((draft) => (draft.damaged ? damagedEntry(draft) : entry(draft))));
@@ -32,7 +33,7 @@ export async function showOwnBoards(focused) {
 
 function entry(draft) {
   const facts = [draft.has_fault ? "Has a fault" : draft.goal && `${draft.goal} squares`, `${draft.edited ? "Edited" : "Opened"} ${when.format(draft.saved * 1000)}`];
-  const link = element("a", { href: `#${draft.id}` }, element("b", { dir: "auto" }, draft.title), element("small", {}, facts.filter(Boolean).join(" · ")));
+  const link = element("a", { href: `#${draft.id}` }, element("b", { dir: "auto" }, draft.title), facts.map((fact) => element("small", {}, fact)));
   const rename = action("Rename", draft, () => {
     const form = renameForm(draft, () => {
       form.replaceWith(shown);
