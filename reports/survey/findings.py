@@ -52,12 +52,11 @@ def _slowest(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
     if not tally:
         return
     (commonest, count), *others = tally.most_common()
-    yield f"The one rule that adds most turns is {commonest} in {count} of {_boards(tally.total())}."
-    if others:
-        yield f"It is {listing(f'{kind} in {_boards(count)}' for kind, count in others)}."
+    yield f"In {count} of {_boards(tally.total())}, the one rule that adds most turns is {commonest}."
+    yield from (f"In {_boards(count)} it is {kind}." for kind, count in others)
     whole = _tally([board for board in boards if not board.rules.gaps])
     if 0 < whole.total() < tally.total():
-        yield f"Of the {_boards(whole.total())} without gaps, it is {commonest} in {_boards(whole[commonest])}."
+        yield f"Leaving out those with gaps, {commonest} adds most in {whole[commonest]} of {_boards(whole.total())}."
 
 
 def _boards(count: int) -> str:
@@ -79,13 +78,13 @@ def _jams(boards: Sequence[SurveyedBoard]) -> Iterator[str]:
     often = " to ".join(dict.fromkeys(map(numbers.share, (shares[0], shares[-1]))))
     yield f"With two players, {len(jamming)} of the {_boards(len(boards))} can jam, in {often} of games."
     ((stuck, count),) = Counter(where(board.rules, PLAYERS, with_names=False) for board in jamming).most_common(1)
-    yield f"In {_boards(count)}, a jam comes when {stuck}."
+    yield f"In {count} of these boards, a jam comes when {stuck}."
     fewest = min(len(board.holding_squares) for board in jamming)
     most_elsewhere = max((len(board.holding_squares) for board in boards if not jams(board.result)), default=fewest)
     if fewest > most_elsewhere:
         yield f"The boards that can jam are just those with at least {plural(fewest, 'square')} where a player is held."
     if cured := sum(bool(jam_cures(board)) for board in jamming):
-        yield f"In {_boards(cured)}, taking out one rule ends all jams."
+        yield f"In {cured} of these boards, taking out one rule ends all jams."
 
 
 def _when(dated: Sequence[SurveyedBoard]) -> Iterator[str]:

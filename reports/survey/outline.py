@@ -140,7 +140,7 @@ def _jams(survey: Survey) -> Iterator[Block]:
             return []
         cures = listing((change.label for change in facts.jam_cures(board)), "or")
         if facts.jams(board.result):
-            cures = cures or "no single rule"
+            cures = cures or "no single rule is enough"
         doubts = " ".join(
             f"With “{each.label}” it jams in {numbers.how_often(each.result.deadlock)}."
             for each in facts.jam_doubts(board)
@@ -154,7 +154,7 @@ def _jams(survey: Survey) -> Iterator[Block]:
         "figures are for two players, and more players need more traps to jam. The table leaves out boards that hold "
         "nobody, and jam under none of their readings."
     )
-    header = ["Board", "Jam", "Players are held on", "No jam without", "Readings that decide it"]
+    header = ["Board", "Jam", "Players are held on", "To end all jams, take out", "Readings that decide it"]
     rows, note = _by_date(survey, row), ""
     if not any(map(facts.jam_doubts, survey.boards)):
         header, rows = header[:-1], [cells if isinstance(cells, GroupTitle) else cells[:-1] for cells in rows]

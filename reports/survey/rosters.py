@@ -11,7 +11,7 @@ from goose_markov.report.figures.style import BLUE, GRID, QUIET, RED, STROKE
 
 _PITCH = 0.165
 _SMALL = 7.5
-_DATE_WIDTH, _NAME_WIDTH = 0.72, 1.62
+_DATE_WIDTH, _NAME_WIDTH = 0.8, 1.7
 """In inches. The date stands before the name, and the marks after it."""
 
 
@@ -51,7 +51,7 @@ class BarRoster(Roster):
     """Two columns of bars, each on a scale of its own, with each bar's text at its end."""
 
     def draw(self, canvas: Canvas) -> None:
-        lefts, longest, colours = (MARGIN + _DATE_WIDTH + _NAME_WIDTH, 3.55), (0.72, 0.3), (BLUE, RED)
+        lefts, longest, colours = (MARGIN + _DATE_WIDTH + _NAME_WIDTH, 3.6), (0.55, 0.25), (BLUE, RED)
         for left, title, colour in zip(lefts, self.columns, colours, strict=True):
             canvas.text(left, canvas.top + 0.05, title, fontsize=8, fontweight="bold", color=colour)
         canvas.top += _PITCH

@@ -84,7 +84,10 @@ def test_no_count_reads_as_the_number_of_a_square(study):
     stored = Page((REPORTS / "survey.html").read_text("utf-8").partition('class="caution"')[0]).text
     for text in (" ".join(dict(findings(study)).values()), stored):
         assert (
-            re.findall(r"\b(?:on|in|at) \d+(?![\d.]*%|\d| boards?\b| games| of (?:the )?\d+ boards)", text, re.I) == []
+            re.findall(
+                r"\b(?:on|in|at) \d+(?![\d.]*%|\d| boards?\b| games| of (?:the \d+|these|\d+) boards)", text, re.I
+            )
+            == []
         )
 
 

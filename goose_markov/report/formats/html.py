@@ -25,8 +25,8 @@ from goose_markov.report.document import (
 )
 from goose_markov.support.text import one_line, printable
 
-_MOST_PHONE_COLUMNS = 3
-"""On a phone, each row of a table with more columns becomes a block of labelled figures."""
+_MOST_PHONE_COLUMNS, _MOST_COLUMNS = 3, 8
+"""On a phone, and on any page, each row of a table with more columns becomes a block of labelled figures."""
 _SHORT_NAME = 13
 """If a column's name is longer than this, each of those figures gets a line of its own."""
 
@@ -115,6 +115,7 @@ def _table(table: Table, number: int) -> str:
         table.kind: True,
         "words": table.kind != "numbers",
         "wide": len(table.header) > _MOST_PHONE_COLUMNS,
+        "crowded": len(table.header) > _MOST_COLUMNS,
         "long-names": any(len(name) > _SHORT_NAME for at, name in enumerate(table.header) if table.is_right(at)),
     }
     parts, label, region = [], "", ""
