@@ -46,6 +46,10 @@ def test_a_square_reads_as_a_sentence_with_only_the_fields_in_use(bench):
     bench.keyboard.type("1")
     assert_figures(bench, pond(overrides={"squares.9.move": -1}))
     assert sentence(form) == "When you land here, go back 1 square"
+    add(form, "Add what happens", "Go forward … squares")
+    bench.keyboard.type("-2")
+    assert_figures(bench, pond(overrides={"squares.9.move": -2}))
+    assert sentence(form) == "When you land here, go forward -2 squares"
     add(form, "Add what happens", "Go back as far as you threw")
     assert_figures(bench, pond(overrides={"squares.9.move": "-throw"}))
     form.get_by_role("button", name="Remove: go back as far").click()

@@ -104,9 +104,9 @@ def test_a_damaged_draft_stays_listed_and_is_recovered(page, tmp_path):
         file.write_bytes(file.read_bytes()[:-40])
         page.get_by_role("link", name="Boards").click()
         expect(page.locator("#own")).to_contain_text("damaged")
-        page.get_by_role("button", name="Recover pond.toml").click()
+        page.get_by_role("button", name="Recover Pond").click()
         expect(page.locator("#title")).to_have_text("Pond")
-        expect(page.locator("#byline")).to_have_text("pond-recovered.toml")
+        expect(page.locator("#notice")).to_contain_text("what was left of the damaged file")
         expect(page.locator("#text")).to_have_value(TYPED)
 
 

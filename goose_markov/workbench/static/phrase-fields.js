@@ -2,6 +2,7 @@
 
 import { element } from "./dom.js";
 import { blankInput, fill, removeButton, UNFILLED } from "./entries.js";
+import { work } from "./work.js";
 
 const BLANK = "{}";
 
@@ -38,7 +39,7 @@ export function clause(field, entry, onRemove) {
   }
 
   function update() {
-    show(entry.value ?? "");
+    if (line.input !== work.typingIn) show(entry.value ?? ""); // or typing a minus would turn "forward" into "back"
     entry.mark(node.querySelectorAll("input, button"));
   }
   return { node, update, offers };
