@@ -21,7 +21,8 @@ OFF_THE_EDGE = """[...document.querySelectorAll('td, tbody th, svg text')].filte
         const range = document.createRange();
         range.selectNodeContents(each);
         const words = range.getBoundingClientRect(), frame = each.closest('.scroll, svg').getBoundingClientRect();
-        return words.width && (words.left < Math.max(frame.left, 0) - 1 || words.right > Math.min(frame.right, innerWidth) + 1);
+        const left = Math.max(frame.left, 0), right = Math.min(frame.right, innerWidth);
+        return words.width && (words.left < left - 1 || words.right > right + 1);
     }).map(each => each.textContent)"""
 UNNAMED = """[...document.querySelectorAll('.numbers td:not(:empty, [colspan])')]
     .filter(cell => !cell.closest('table').tHead.offsetHeight && getComputedStyle(cell, '::before').content === 'none')

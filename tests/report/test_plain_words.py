@@ -116,6 +116,14 @@ def test_why_names_the_squares_of_the_largest_cause_and_no_others():
     assert [bool(re.search("turns longer", row[0])) for row in table[1::2]] == [True, True, False]
 
 
+def test_why_quotes_a_few_of_many_squares_and_lists_the_rest():
+    snakes = RACE | {"title": "Snakes", "goal": 20, "squares": {at: {"goto": 1} for at in (4, 7, 10, 13, 16)}}
+    assert why(RACE | {"goal": 20}, snakes).endswith(
+        "In Race, none of the squares that differ does anything. In Snakes: “Square 4: go to 1. Square 7: go to 1. "
+        "Square 10: go to 1.” It also differs on squares 13 and 16."
+    )
+
+
 def test_why_turns_to_the_pot_and_then_to_the_bare_rules():
     assert "Dear has 4.00 counters more in its pot than Race" in why(RACE, RACE | {"title": "Dear", "ante": 2})
     assert why(ENDLESS, ENDLESS | {"title": "Ending", "overshoot": "win"}).startswith(
@@ -157,11 +165,11 @@ def test_a_loop_is_told_by_its_throw_and_square():
 
 
 def test_one_board_is_told_from_itself_under_other_readings_and_overrides():
-    readings = ["laurie", "laurie@well=miss-one", "laurie@geese=twelve", gm.load("laurie", ante=1)]
+    readings = ["laurie", "laurie@well=miss-one", "laurie@geese=twelve", gm.load("laurie@well=miss-one", ante=1)]
     names = short_names(compared(readings, 1)._rulesets)
     assert [name.removeprefix("Game of the Golden Goose") for name in names] == [
         "",
-        " (another reading: square 31 (Well))",
+        " (another reading: square 31)",
         " (another reading: geese)",
-        " (changed)",
+        " (another reading, changed)",
     ]

@@ -264,7 +264,7 @@ def test_overrides_are_stated_before_the_findings():
         return [getattr(part, "text", "") for part in report(gm.compare(rulesets, 1, workers=1), "r.html").opening]
 
     changed = opening(POND, gm.load(WELLS, ante=5))[0]
-    assert changed.startswith("Wells was changed for these figures. ") and "5 into the pot" in changed
+    assert changed.startswith("Wells (changed) was changed for these figures. ") and "5 into the pot" in changed
     assert "changed" not in " ".join(opening(POND, WELLS))
 
 

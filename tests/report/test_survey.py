@@ -82,13 +82,8 @@ def test_a_board_with_borrowed_rules_is_never_named_without_its_mark(name):
 
 def test_no_count_reads_as_the_number_of_a_square(study):
     stored = Page((REPORTS / "survey.html").read_text("utf-8").partition('class="caution"')[0]).text
-    for text in (" ".join(dict(findings(study)).values()), stored):
-        assert (
-            re.findall(
-                r"\b(?:on|in|at) \d+(?![\d.]*%|\d| boards?\b| games| of (?:the \d+|these|\d+) boards)", text, re.I
-            )
-            == []
-        )
+    bare = r"(?i)\b(?:on|in|at) \d+(?![\d.]*%|\d| boards?\b| games| of (?:the \d+|these|\d+) boards)"
+    assert re.findall(bare, " ".join(dict(findings(study)).values())) == re.findall(bare, stored) == []
 
 
 def test_a_reader_meets_no_jargon(study):

@@ -11,7 +11,7 @@ from goose_markov.report.figures.charts import Bar, Bars
 from goose_markov.report.figures.panel import plotted
 from goose_markov.results.quantity import Quantity, exceeds
 from goose_markov.rules.language.keys import GROUPS
-from goose_markov.rules.wording.contrasts import Contrast, contrasts
+from goose_markov.rules.wording.contrasts import Contrast, Statement, contrasts
 from goose_markov.study.attribution import JOINED, Attribution, Share
 from goose_markov.support.text import listing, plural
 
@@ -26,8 +26,8 @@ _METHOD = (
 _LEAST = {"turns": 0.1, "pot": 0.01}
 """The smallest amounts that the figures show."""
 _UNITS = {"turns": "turns", "pot": "counters"}
-_MOST_QUOTED, _MOST_ROWS = 3, 12
-"""How many of a group's rules a finding quotes, and how many its table shows."""
+_MOST_QUOTED, _MOST_LISTED, _MOST_ROWS = 3, 20, 8
+"""How many of a group's rules a finding quotes, how many more it lists by square, and how many its table shows."""
 
 Labelled = Sequence[tuple[str, Share]]
 
@@ -114,16 +114,26 @@ def _cause(pair: _Pair, measure: str, gap: Quantity) -> tuple[str, str]:
 
 
 def _quoted(pair: _Pair, found: Sequence[Contrast]) -> str:
-    if not found:
-        return ""
-    sentences = []
-    for side, game in enumerate((pair.first, pair.other)):
-        statements = [contrast[side] for contrast in found[:_MOST_QUOTED]]
-        said = " ".join(each.words if each.square is None and not found[1:] else str(each) for each in statements)
-        sentences.append(f"In {game.name}: “{said}”")
-    if found[_MOST_QUOTED:]:
-        sentences.append(f"These are the first {_MOST_QUOTED} of {len(found):,} such rules that differ.")
-    return " ".join(sentences)
+    sides = zip((pair.first, pair.other), zip(*found, strict=True), strict=False)
+    return " ".join(_side(game.name, statements) for game, statements in sides)
+
+
+def _side(name: str, statements: Sequence[Statement]) -> str:
+    """Quote one board's rules. Of many, quote the first few that do anything, and list the other squares."""
+    if statements[_MOST_QUOTED:]:
+        statements = [each for each in statements if not each.is_plain]
+    if not statements:
+        return f"In {name}, none of the squares that differ does anything."
+    if len(statements) == 1 and statements[0].square is None:
+        return f"In {name}: “{statements[0].words}”"
+    quoted = max(_MOST_QUOTED, sum(each.square is None for each in statements))
+    text = f"In {name}: “{' '.join(map(str, statements[:quoted]))}”"
+    more = [each.square for each in statements[quoted:] if each.square is not None]
+    if more[_MOST_LISTED:]:
+        return f"{text} It also differs in {len(more):,} more squares."
+    if more:
+        return f"{text} It also differs on square{'s' if more[1:] else ''} {listing(more)}."
+    return text
 
 
 def _words(share: str) -> str:
@@ -145,18 +155,18 @@ def _rules(pair: _Pair, *, caption: bool = False, folded: bool = False) -> Itera
     if pair.attribution.shares:
         groups = ((f"{_title(name)}: {_effect(share)}", rows(pair.contrasts(name))) for name, share in pair.shares())
         body = grouped(groups)
-        yield Paragraph(
-            f"Each heading says what its rules do to {pair.other.name}, set against {pair.first.name}. The figures are "
-            "proven averages for two players."
-        )
+        how = f"Each heading says what its rules do to {pair.other.name}, set against {pair.first.name}. "
+        how += "The figures are proven averages for two players."
     else:
-        yield Paragraph(
-            f"The gap between the boards is not shared out among their rules, because {pair.attribution.reason}."
-        )
-        body = list(rows(pair.contrasts()))
+        body, how = list(rows(pair.contrasts())), ""
+        yield Paragraph(f"No shares of the gap can be given, because {pair.attribution.reason}.")
+    if how and not folded:
+        yield Paragraph(how)
     if body:
         words = "What each rule is on each board." if caption else ""
-        yield Table(["Rule", pair.first.name, pair.other.name], body, "l", words, kind="rules", folded=folded)
+        yield Table(
+            ["Rule", pair.first.name, pair.other.name], body, "l", words, how if folded else "", "rules", folded
+        )
 
 
 def _effect(share: Share) -> str:

@@ -60,18 +60,22 @@ def with_results(games: Sequence[ComparedGame], players: int) -> list[tuple[Comp
 
 
 def short_names(rulesets: Sequence[ComparedRuleset]) -> list[str]:
-    """A short name for each board, which says so if the board is not read as usual."""
+    """A short name for each board, which says so if it is not read as usual, or is changed otherwise than the rest."""
+    overrides = [(ruleset.rules or ruleset).overrides for ruleset in rulesets]
+    changed_alike = all(each == overrides[0] for each in overrides)
 
     def forms(ruleset: ComparedRuleset) -> list[str]:
+        def marked(title: str, reading: str) -> str:
+            marks = [reading] if ruleset.is_read_otherwise else []
+            if (ruleset.rules or ruleset).overrides and not changed_alike:
+                marks.append("changed")
+            return f"{title} ({', '.join(marks)})" if marks else title
+
         short, whole = title_forms(_title(ruleset))
         rules = ruleset.rules or ruleset.unchecked
-        read = closely = ""
-        if ruleset.is_read_otherwise:
-            about = subjects(by_readings(rules)) if rules else ""
-            read = " (another reading)"
-            closely = f" (another reading: {about[0].lower()}{about[1:]})" if about else read
-        changed = " (changed)" if (ruleset.rules or ruleset).overrides else ""
-        return [short + read, short + closely, short + read + changed, whole + read]
+        about = subjects(by_readings(rules), with_name=False) if rules and ruleset.is_read_otherwise else ""
+        closely = f"another reading: {about.lower()}" if about else "another reading"
+        return [marked(short, "another reading"), marked(short, closely), marked(whole, "another reading")]
 
     return distinct_names([forms(ruleset) for ruleset in rulesets])
 

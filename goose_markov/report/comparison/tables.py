@@ -26,6 +26,8 @@ _TERMS = [
     ("Pot", "The counters that the players pay, less what they receive in play. The winner takes it."),
     ("Proven", "Worked out from the rules, and rounded for print. If it has a ±, the true value is surely that near."),
     ("Estimated", "Found by playing many trial games. 99 times in 100, the true value is as near as its ± says."),
+    ("Cut off", "Some trial games went on too long to finish, so the true value may lie outside the margin."),
+    ("No limit", "Play can go on for ever, so there is no average."),
 ]
 _CERTAINTY, _NOT_KNOWN = "Proven or estimated", "not worked out"
 _QUANTILES = {10: "1 game in 10", 25: "A quarter", 50: "Half", 75: "Three quarters", 90: "9 in 10", 99: "99 in 100"}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from goose_markov.errors import RulesetError
 from goose_markov.rules.language.hashing import canonical
-from goose_markov.rules.language.keys import GROUPS, settings
+from goose_markov.rules.language.keys import GROUPS, has_effect, settings
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import resolve
 from goose_markov.rules.wording.describe import by_topic, general_rules, square_effect
@@ -25,6 +25,8 @@ class Statement(NamedTuple):
     square: int | None = None
     name: str | None = None
     """The square's name."""
+    is_plain: bool = False
+    """Whether it is a square that does nothing."""
 
     @property
     def cell(self) -> str:
@@ -45,7 +47,9 @@ Contrast = tuple[Statement, Statement]
 def square_statement(rules: Ruleset, number: int) -> Statement:
     effect = square_effect(rules, number).removesuffix(".")
     words = "no effect." if effect == "none" else f"{effect}."
-    return Statement(f"Square {number}", words, number, rules.square(number).name)
+    square = rules.square(number)
+    is_plain = not (has_effect(square) or number in rules.geese.squares)
+    return Statement(f"Square {number}", words, number, square.name, is_plain)
 
 
 def contrasts(first: Ruleset, second: Ruleset, groups: Collection[str] = GROUPS) -> list[Contrast]:
@@ -63,10 +67,10 @@ def contrasts(first: Ruleset, second: Ruleset, groups: Collection[str] = GROUPS)
     return found + [(square_statement(first, at), square_statement(second, at)) for at in squares]
 
 
-def subjects(found: Collection[Contrast]) -> str:
+def subjects(found: Collection[Contrast], *, with_name: bool = True) -> str:
     """What some contrasts are about: `Geese`, `Square 19 (Inn)` or `Dice and squares 31 and 52`."""
     statements = [ours for ours, _ in found]
-    if len(statements) == 1:
+    if len(statements) == 1 and with_name:
         return statements[0].label
     parts = [each.subject.lower() for each in statements if each.square is None]
     squares = [each.square for each in statements if each.square is not None]
