@@ -26,8 +26,10 @@ def purse(rules: Ruleset) -> list[Fraction]:
         needed |= _in_counters(amount)
     # One larger value holds a reserve, which a player changes at the pot.
     reserve = next(value for value in _round_values() if value > max(needed))
-    smallest, *larger = *sorted(needed), reserve
-    each = max(PURSE // 2 // len(larger), _LEAST_OF_EACH)
+    # No value is more than ten times the one below it, or there would be too few counters to change it.
+    tens = {value for value in takewhile(lambda value: value < reserve, _powers_of_ten()) if value > min(needed)}
+    smallest, *larger = sorted({*needed, *tens, reserve})
+    each = max(PURSE // 3 // len(larger), _LEAST_OF_EACH)
     rest = [value for value in larger for _ in range(max(each, needed[value]))]
     return [smallest] * max(PURSE - len(rest), _LEAST_OF_EACH, needed[smallest]) + rest
 
@@ -47,5 +49,9 @@ def _in_counters(amount: Fraction) -> Counter[Fraction]:
 
 def _round_values() -> Iterator[Fraction]:
     """1, 5, 10, 50, 100 and so on."""
-    for power in count():
-        yield from (Fraction(10**power), Fraction(5 * 10**power))
+    for power in _powers_of_ten():
+        yield from (power, 5 * power)
+
+
+def _powers_of_ten() -> Iterator[Fraction]:
+    return (Fraction(10**exponent) for exponent in count())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import cast
 
@@ -124,12 +124,13 @@ class Poster:
 
 
 def _only_near(board: Group, box: Box) -> Group:
-    """The track without the lettering of squares that lie outside the box, which would only make the file slow."""
-    scenery, *squares = board.items
-    return replace(board, items=[scenery, *(square for square in squares if _touches(square, box))])
+    """The track without the cells that lie outside the box, which would only make the file large and slow."""
+    scenery, *squares = cast(list[Group], board.items)
+    grounds = [item for item in scenery.items if not isinstance(item, Shape) or _touches(item, box)]
+    return Group([*grounds, *(square for square in squares if _touches(cast(Shape, square.items[0]), box))])
 
 
-def _touches(square: Item, box: Box) -> bool:
-    outline = cast(Shape, cast(Group, square).items[0]).outline
-    corners = np.asarray(as_path(outline).vertices)[:-1]  # the last only closes the path
-    return bool(Bbox([corners.min(axis=0), corners.max(axis=0)]).overlaps(Bbox.from_bounds(*box)))
+def _touches(shape: Shape, box: Box) -> bool:
+    path = as_path(shape.outline)
+    points = np.asarray(path.vertices)[path.codes != path.CLOSEPOLY]
+    return bool(Bbox([points.min(axis=0), points.max(axis=0)]).padded(shape.width).overlaps(Bbox.from_bounds(*box)))
