@@ -121,7 +121,10 @@ def test_a_wording_and_a_symbol_stay_text():
     + [(name, False) for name in ("Eagle", "Mother Duck", "Cupid", "Trabajo", "Illinois", "Mongoose", "Locanda")],
 )
 def test_only_geese_are_drawn_as_geese_on_the_board_and_in_the_key(name, is_goose):
-    for keys in ({"geese": {"squares": [5], "name": name}}, {"geese": {"squares": [5]}, "squares": {5: {"name": name}}}):
+    for keys in (
+        {"geese": {"squares": [5], "name": name}},
+        {"geese": {"squares": [5]}, "squares": {5: {"name": name}}},
+    ):
         sheet = ElementTree.fromstring(printed_board(board(**keys), "svg"))
         drawn = [path.get("d") for path in sheet.iterfind(".//{*}path")]
         assert (drawn.count(SYMBOLS["goose"]), drawn.count(REPEAT)) == ((2, 0) if is_goose else (0, 2))

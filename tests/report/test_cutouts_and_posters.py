@@ -64,7 +64,9 @@ def test_counters_come_only_with_stakes_and_each_player_has_the_same():
     assert "Pieces" in (free := texts(SMALL, pieces=6)) and "Counters" not in free
     staked = texts(SMALL | {"ante": "1/2"}, pieces=4)
     counters = Counter(staked[staked.index("Counters") + 2 :])
-    assert counters == {str(value): 4 * count for value, count in Counter(purse(gm.load(SMALL | {"ante": 0.5}))).items()}
+    assert counters == {
+        str(value): 4 * count for value, count in Counter(purse(gm.load(SMALL | {"ante": 0.5}))).items()
+    }
 
 
 def test_pieces_differ_in_shape_and_have_the_colours_of_the_game():

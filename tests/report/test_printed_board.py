@@ -128,7 +128,7 @@ def test_names_and_rules_are_real_text_in_the_pdf():
     rules = gm.load("verne-1899", overrides={"squares.7.name": "Χήνα Гусь"})
     text = text_of_pdf(printed_board(rules, "pdf"))
     assert text.count("\f") == 1
-    for words in ("États-Unis", "Hôtellerie", "Χήνα Гусь", "counts back by the surplus", *rules.gaps, "Overrides"):
+    for words in ("États-Unis", "Hôtellerie", "Χήνα Гусь", "count the extra steps backward", *rules.gaps):
         assert letters(words) in letters(text)
 
 

@@ -57,12 +57,16 @@ def png_that_claims(width, height):
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 
 
-@pytest.mark.parametrize("symbol", ["🦊", "👍🏽", "🇳🇱", "👨‍👩‍👧‍👦", "🏳️‍🌈", "❤️", "7️⃣", SCOTLAND, "🪿", "★", "<", "e\u0301"])
+@pytest.mark.parametrize(
+    "symbol", ["🦊", "👍🏽", "🇳🇱", "👨‍👩‍👧‍👦", "🏳️‍🌈", "❤️", "7️⃣", SCOTLAND, "🪿", "★", "<", "e\u0301"]
+)
 def test_a_sequence_is_one_picture(symbol):
     assert with_picture(f" {symbol} ") == symbol
 
 
-@pytest.mark.parametrize("text", ["fox", "🦊🦊", "🇳🇱🇳🇱", "\x1b", "\u202e", "\uffff", "\u200d", "a" + "\u0301" * 99, "a.svg"])
+@pytest.mark.parametrize(
+    "text", ["fox", "🦊🦊", "🇳🇱🇳🇱", "\x1b", "\u202e", "\uffff", "\u200d", "a" + "\u0301" * 99, "a.svg"]
+)
 def test_other_text_is_refused(text):
     with pytest.raises(gm.RulesetError, match=r"squares\.3\.picture = .*one emoji or symbol"):
         with_picture(text)
@@ -188,7 +192,9 @@ def test_a_board_of_many_photographs_still_fits_in_a_file(folder):
     assert 60 * len(embedded(saved(noise(1)), "noise")) < 0.9 * MAX_BYTES
     for count in (10, 60, 200):
         path = folder / "many.toml"
-        path.write_text("goal = 300\ndice = [6]\n" + "".join(f'squares.{n + 1}.picture = "noise.png"\n' for n in range(count)))
+        path.write_text(
+            "goal = 300\ndice = [6]\n" + "".join(f'squares.{n + 1}.picture = "noise.png"\n' for n in range(count))
+        )
         assert len(repr(written(gm.load(path)))) < 0.9 * MAX_BYTES
 
 

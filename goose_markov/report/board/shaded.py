@@ -13,6 +13,7 @@ from goose_markov.report.board.layout import SIDE
 from goose_markov.report.board.markings import Markings, is_goose, markings_of
 from goose_markov.report.board.picture import END_COLOUR, Tile, jumps_by_kind, symbols_label, track_of_tiles
 from goose_markov.report.figures.panel import POINTS_AN_INCH, WIDTH, Panel, plotted, wrapped
+from goose_markov.report.numbers import plain
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.support.text import plural
 
@@ -80,7 +81,7 @@ class ShadedBoard(Panel):
             patch = rectangle(left + offset, top, length - offset, height)
             items.append(Shape(patch, fill=_colour(step / (_SCALE_STEPS - 1))))
         items.append(Shape(rectangle(left, top, length, height), stroke=QUIET, width=0.4))
-        most = f"{self._darkest:.3g}" + (" or more" if self.shades[0] > self._darkest else "")
+        most = plain(self._darkest) + (" or more" if self.shades[0] > self._darkest else "")
         for x, words in ((0, self.meaning), (left - 9, "0"), (left + length + 4, most)):
             items.append(Text(x, baseline, words, _TYPE_SIZE))
         return ColumnLine(top + height + 2, items)

@@ -111,8 +111,8 @@ def _address(value: str) -> str:
         return value
     if _is_file_name(value):
         raise ValueError(
-            "this board was not read from a file of yours, so no image lies beside it. "
-            "Choose the picture again in the square's form in the workbench, or name it in a file."
+            "this board was not read from a folder, so the image did not come with it. "
+            "Choose the picture again in the square's form, in the workbench."
         )
     if re.match(r"(?i)\s*(https?|ftp|file):", value):
         raise ValueError("a picture is never fetched from an address. Save the image, and use that file.")
