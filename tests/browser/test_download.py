@@ -56,8 +56,10 @@ def test_an_image_beside_the_file_goes_into_each_download_but_is_closed_to_an_up
         assert "data:image/png;base64," in downloaded(page, "Download the game").decode()
 
         page.goto(f"{server.page}#boards")
+        expect(page.get_by_role("heading", name="Choose a board")).to_be_visible()
         page.set_input_files("#file", {"name": "sent.toml", "mimeType": "text/plain", "buffer": FARM.encode()})
-        expect(page.get_by_text("Choose the picture again").first).to_be_attached()
+        page.get_by_role("button", name="Show why").click()
+        expect(page.get_by_text("Choose the picture again").locator("visible=true").first).to_be_visible()
         opened(page, server, text, "kept.toml")
         expect(square(page, 3).locator("image")).to_have_count(1)
         page.goto("about:blank")

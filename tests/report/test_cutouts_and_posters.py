@@ -87,7 +87,7 @@ def test_every_card_that_the_rules_need_is_printed_unasked(monkeypatch):
     decks = [Deck("Square 3", [Card("Stay.", 41), Card("Swim.", 2)]), Deck("Throws", [Card("Fly.", 7)])]
     monkeypatch.setattr(sheet, "wording_of", lambda rules: replace(wording_of(rules), cards=decks))
     printed = Counter(texts(SMALL))
-    assert [printed[words] for words in ("Stay.", "Swim.", "Square 3", "Fly.", "Throws")] == [41, 2, 43, 7, 7]
+    assert [printed[words] for words in ("Stay.", "Swim.", "Square 3", "Fly.", "Throws")] == [41, 2, 43 + 1, 7, 7 + 1]
     decks *= 20
     with pytest.raises(gm.TooLargeError, match="cards and pieces take"):
         texts(SMALL)
@@ -142,3 +142,16 @@ def test_a_refusal_leaves_the_file_whole(options, status, message, cli, write, m
     result = cli("show", "kata", *options.split())
     assert (result.exit_code, kept.read_text()) == (status, "precious")
     assert message in " ".join(result.stderr.split())
+
+
+def test_long_rules_take_room_from_the_board_before_their_type_gets_small():
+    def board_and_type(gaps):
+        root = ElementTree.fromstring(printed_board(gm.load(SMALL | {"gaps": ["Lorem " * 20] * gaps}), "svg"))
+        placing = root.find(".//*[@data-unit]/..").get("transform")
+        size = next(text.get("font-size") for text in root.iterfind(".//{*}text") if "Lorem" in text.text)
+        return float(re.search(r"scale\((.*)\)", placing)[1]), float(size)
+
+    found = {board_and_type(gaps) for gaps in range(1, 24, 2)}
+    largest = max(scale for scale, _ in found)
+    assert any(scale < largest and size == 8 for scale, size in found)
+    assert all(size >= 8 for scale, size in found if scale == largest)

@@ -121,7 +121,7 @@ def test_a_board_without_a_folder_reads_no_file(folder, monkeypatch):
         ({"extends": "board.toml", "squares": {4: {"picture": "fox.png"}}}, None),
         (read_posted(text, "upload.toml", str(folder), []), None),
     ):
-        with pytest.raises(gm.RulesetError, match="Choose the picture again"):
+        with pytest.raises(gm.RulesetError, match="no folder of its own"):
             gm.load(source, overrides=overrides)
     from_file = read_posted(text, "board.toml", str(folder), [], is_from_file=True)
     assert colour_of(gm.load(from_file).square(3).picture) == RED

@@ -58,7 +58,7 @@ def counters(players: int, purse: Sequence[Fraction], width: float) -> Iterator[
     share = "one row" if len(rows) == players else f"{len(rows) // players} rows"
     advice = (
         f"Give each player {share}, worth {sum(purse)} in all. Take change from the pot or from another player. "
-        "If you run out, write down what you owe and play on."
+        "If you run out, borrow more, and write down what you owe."
     )
     return _headed("Counters", advice, rows, width)
 
@@ -66,8 +66,8 @@ def counters(players: int, purse: Sequence[Fraction], width: float) -> Iterator[
 def cards(deck: Deck, width: float) -> Iterator[ColumnLine]:
     wide = width / _CARDS_ACROSS
     faces = [face for text, copies in deck.cards for face in [_card(deck.title, text, wide)] * copies]
-    advice = f"Cut out all {len(faces)} cards, and keep them in a pile of their own. The rules say when to draw one."
-    return _headed(f"Cards: {deck.title}", advice, _rows(faces, wide, _CARD_HEIGHT, width), width)
+    advice = f"Cut out all {len(faces)} cards, and keep them as a pack of their own. The rules say when to draw one."
+    return _headed(deck.title, advice, _rows(faces, wide, _CARD_HEIGHT, width), width)
 
 
 def _headed(heading: str, advice: str, rows: list[ColumnLine], width: float) -> Iterator[ColumnLine]:

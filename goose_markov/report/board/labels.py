@@ -130,7 +130,7 @@ def _stacked(
     boxes = [box]
     top += head
     if label.picture:
-        picture = Picture(label.picture, x - art / 2, top + art * 0.03, art, art * 0.94)
+        picture = Picture(label.picture, x - art / 2, top + art * 0.06, art, art * 0.92)
         if picture.is_image:  # it may be wider than it is high
             wide = min(art * 1.4, room * 0.8)
             picture = replace(picture, left=x - wide / 2, width=wide)

@@ -1,8 +1,7 @@
 """A board to print, page by page: the track, the rules beside it or apart, and what is to be cut out."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple
 
 from goose_markov.errors import GooseError, TooLargeError
@@ -39,7 +38,8 @@ _TOP = _MARGIN + 2
 _COLUMNS_APART, _SIZES_APART = 3, (14, 13, 12, 11, 10, 9, 8)
 _TYPE_SIZES = (10.5, 10, 9.5, 9, 8.5, 8, 7.5, 7, 6.5)
 _SMALLEST_WITH_NOTES = 7.5
-_SIZE_ON_SEVERAL_PAGES = 8
+_READABLE = 8
+_SMALLER_BOARDS = (0.92, 0.85)
 
 
 class _Paper(NamedTuple):
@@ -119,43 +119,49 @@ def _too_large(rules: Ruleset, reason: str) -> TooLargeError:
 
 
 def _beside_the_board(
-    board: Group, enlargement: float, wording: Wording, markings: Markings, paper: _Paper
+    board: Group, largest: float, wording: Wording, markings: Markings, paper: _Paper
 ) -> list[list[Item]]:
     """The board with the rules on its right, and any further pages that the rules run on to."""
-    side, unlettered = enlargement * SIDE, list(_unlettered(board, markings))
-    left = _MARGIN + side + _GUTTER
-    wide = paper.width - _MARGIN - left - 2
+    unlettered = list(_unlettered(board, markings))
 
-    def columns(words: Wording, size: float) -> list[list[ColumnLine]]:
-        return _in_columns(TextColumn(wide, size).lines(words, markings, unlettered), paper.room)
+    def width_beside(enlargement: float) -> float:
+        return paper.width - 2 * _MARGIN - enlargement * SIDE - _GUTTER - 2
 
-    first, *further = _largest_that_fits(columns, wording, _TYPE_SIZES, 1)
+    # The board gives up some room before the type gets too small for a family.
+    attempts = [
+        (words, size, enlargement)
+        for words, size in _settings(wording, _TYPE_SIZES)
+        for enlargement in (largest, *(_SMALLER_BOARDS if size <= _READABLE and not words.notes else ()))
+        if enlargement <= largest
+    ]
+    for words, size, enlargement in [*attempts, (replace(wording, notes=[]), _READABLE, largest)]:
+        lines = TextColumn(width_beside(enlargement), size).lines(words, markings, unlettered)
+        first, *further = _in_columns(lines, paper.room)
+        if not further:
+            break
+    side = enlargement * SIDE
     placed = Group([board], Placing(_MARGIN, (paper.height - side) / 2, enlargement))
-    return [[placed, set_lines(first, left, _TOP)], *_side_by_side(further, wide, paper)]
+    beside = set_lines(first, _MARGIN + side + _GUTTER, _TOP)
+    return [[placed, beside], *_side_by_side(further, width_beside(enlargement), paper)]
 
 
 def _apart(board: Group, poster: Poster, wording: Wording, markings: Markings, paper: _Paper) -> list[list[Item]]:
     """The rules on pages of their own, with the map of the board's sheets."""
     unlettered = list(_unlettered(board, markings))
     wide = (paper.width - 2 * _MARGIN - 2 + _GUTTER) / _COLUMNS_APART - _GUTTER
-
-    def columns(words: Wording, size: float) -> list[list[ColumnLine]]:
+    for words, size in _settings(wording, _SIZES_APART):
         column = TextColumn(wide, size)
-        return _in_columns(chain(column.lines(words, markings, unlettered), [poster.map(board, column)]), paper.room)
+        columns = _in_columns([*column.lines(words, markings, unlettered), poster.map(board, column)], paper.room)
+        if len(columns) <= _COLUMNS_APART:
+            break
+    return _side_by_side(columns, wide, paper)
 
-    return _side_by_side(_largest_that_fits(columns, wording, _SIZES_APART, _COLUMNS_APART), wide, paper)
 
-
-def _largest_that_fits(
-    columns: Callable[[Wording, float], list[list[ColumnLine]]], wording: Wording, sizes: Sequence[float], most: int
-) -> list[list[ColumnLine]]:
-    """The text in the largest type that takes at most so many columns, or else in more columns."""
-    # The notes are not needed to play, so they give way before the type gets small.
-    without_notes = replace(wording, notes=[])
-    attempts = [(wording, size) for size in sizes if size >= _SMALLEST_WITH_NOTES]
-    attempts += [(without_notes, size) for size in sizes]
-    fitting = (found for words, size in attempts if len(found := columns(words, size)) <= most)
-    return next(fitting, None) or columns(without_notes, _SIZE_ON_SEVERAL_PAGES)
+def _settings(wording: Wording, sizes: Sequence[float]) -> Iterator[tuple[Wording, float]]:
+    """The ways to set the text, best first. The notes are not needed to play, so they go before the type gets small."""
+    if wording.notes:
+        yield from ((wording, size) for size in sizes if size >= _SMALLEST_WITH_NOTES)
+    yield from ((replace(wording, notes=[]), size) for size in sizes)
 
 
 def _side_by_side(columns: list[list[ColumnLine]], wide: float, paper: _Paper) -> list[list[Item]]:
@@ -184,7 +190,8 @@ def _unlettered(board: Group, markings: Markings) -> Iterator[RuleText]:
             number = int(square.attributes["data-square"])
             name = lettering.clean(markings.names.get(number, ""))
             letters = "".join(item.words for item in square.items if isinstance(item, Text))
-            if name.replace(" ", "") not in letters.replace(" ", "") and number not in markings.captions:
+            is_among_the_rules = number in markings.captions or number in markings.wordings
+            if name.replace(" ", "") not in letters.replace(" ", "") and not is_among_the_rules:
                 yield RuleText(f"{number} {name}.", "")
 
 

@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from goose_markov.rules.language.patch import KeyPath, Table, get, merged, nested
+from goose_markov.rules.language.values import BadValueError, in_form
 from goose_markov.rules.loading.images import MAX_IMAGE_BYTES, USUAL_LENGTH, image_bytes, small_image
 from goose_markov.rules.loading.schema import Checker
 from goose_markov.support.graphemes import is_one_symbol
@@ -100,7 +101,7 @@ def embed_pictures(values: Table, checker: Checker) -> None:
         try:
             table["picture"] = _from_address(_address(value), length)
         except ValueError as problem:
-            checker.fault(key, value, str(problem))
+            checker.fault(key, value, str(problem), in_form(problem))
 
 
 def _address(value: str) -> str:
@@ -110,15 +111,18 @@ def _address(value: str) -> str:
     if _EMBEDDED.match(value):
         return value
     if _is_file_name(value):
-        raise ValueError(
-            "this board was not read from a folder, so the image did not come with it. "
-            "Choose the picture again in the square's form, in the workbench."
+        raise BadValueError(
+            "this board has no folder of its own to read an image from. Name the image in a file that lies beside it.",
+            "The image did not come with the board's file. Choose the picture again in the square's form.",
         )
     if re.match(r"(?i)\s*(https?|ftp|file):", value):
         raise ValueError("a picture is never fetched from an address. Save the image, and use that file.")
     if re.search(r"[/\\:]", value):
         raise ValueError("an image is read only from the board's own folder. Put it there, and give just its name.")
-    raise ValueError("give one emoji or symbol, or an image whose name ends in .png, .jpg, .gif or .webp.")
+    raise BadValueError(
+        "give one emoji or symbol, or an image whose name ends in .png, .jpg, .gif or .webp.",
+        "Type one emoji or symbol, or choose an image.",
+    )
 
 
 def _pictures(table: Any, within: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
