@@ -23,7 +23,8 @@ from goose_markov.report.board.picture import track
 from goose_markov.report.board.poster import Poster
 from goose_markov.report.board.sheet import printed_board
 from goose_markov.report.board.symbols import PIECE_SHAPES
-from goose_markov.report.board.wording import Card, Deck, wording_of
+from goose_markov.report.board.wording import wording_of
+from goose_markov.rules.wording.decks import Card, Deck
 from goose_markov.runtime.monitor import SILENT
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not on PATH")
@@ -151,7 +152,7 @@ def test_long_rules_take_room_from_the_board_before_their_type_gets_small():
         size = next(text.get("font-size") for text in root.iterfind(".//{*}text") if "Lorem" in text.text)
         return float(re.search(r"scale\((.*)\)", placing)[1]), float(size)
 
-    found = {board_and_type(gaps) for gaps in range(1, 24, 2)}
-    largest = max(scale for scale, _ in found)
-    assert any(scale < largest and size == 8 for scale, size in found)
-    assert all(size >= 8 for scale, size in found if scale == largest)
+    roomy = board_and_type(1)[0]
+    found = map(board_and_type, range(2, 24))
+    scale, size = next((scale, size) for scale, size in found if scale < roomy or size < 8)
+    assert scale < roomy and size == 8
