@@ -23,7 +23,8 @@ def command(
         option(
             "--want WANT",
             "A measure with =, <=, >= or a range. Repeatable. The measures: turns, rounds, throws, minutes, quantiles "
-            "such as turns_p95, seat_gap, deadlock, endless, pot, net_gap, idle, lead_changes and comeback.",
+            "such as turns_p95 and minutes_p95, seat_gap, deadlock, endless, pot, net_gap, idle, lead_changes, "
+            "comeback and setback.",
             _BRIEF,
             show_default=False,
         ),
@@ -42,6 +43,9 @@ def command(
         list[str] | None,
         option("--vary KEY[=VALUES]", "Change only this, with values as in sweep. Repeatable.", _SEARCH),
     ] = None,
+    allow_harsher: Annotated[
+        bool, option("--allow-harsher", "Do not mind closer hazards or longer setbacks than the original's.", _SEARCH)
+    ] = False,
     seconds: Annotated[float, option("--seconds X", "Give up after this long.", _SEARCH)] = 120,
     seed: Annotated[int | None, option("--seed S", "The same seed gives the same board.", _SEARCH)] = None,
     out: Annotated[str | None, option("--out FILE", "Write the new ruleset here, and not below the results.")] = None,
@@ -77,6 +81,7 @@ def command(
             seed=seed,
             seconds=seconds,
             turn_seconds=turn_seconds,
+            allow_harsher=allow_harsher,
             out=out,
             force=force,
             monitor=monitor,

@@ -5,28 +5,39 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
 
+from goose_markov.designing.measures import (
+    MEASURES,
+    SHARES,
+    Limit,
+    mean_of,
+    possible_range,
+    quantile_of,
+    statement,
+    step_of,
+)
 from goose_markov.errors import GooseError
 from goose_markov.results.quantity import Quantity
+from goose_markov.solvers.minutes import check_turn_seconds, minutes_a_turn
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import shorten, suggest
 
-LENGTHS = ("turns", "rounds", "throws", "minutes")
-SHARES = ("seat_gap", "deadlock", "endless", "idle", "comeback")
-"""The measures that lie between 0 and 1."""
-STAKES = ("pot", "net_gap")
-LISTED = ("lead_changes", "comeback")
-"""The measures that need every state of the table listed, which is slow past two players."""
-FEEL = ("idle", *LISTED)
-MEASURES = tuple(dict.fromkeys((*LENGTHS, "turns_p95", "rounds_p95", *SHARES, *STAKES, *LISTED)))
-
-_QUANTILE = re.compile(r"(turns|rounds)_p([1-9][0-9]?(?:\.[0-9]{1,2})?)")
 _NUMBER = r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15})(?:e[-+]?[0-9]{1,2})?%?"
 _FORMS = 'Write a measure with =, <=, >= or a range, as in turns=60..80 or "seat_gap<=0.01". A shell needs the quotes.'
 
-Limit = Fraction | float
-"""One end of a want's range. A float is used only for an infinite end."""
+
+def reworded(message: str, statement: str) -> Explanation:
+    """A message that names flags or wants as they were typed, with the `statement` that a page shows in its place."""
+    whole = Explanation(message)
+    whole.statement = statement
+    return whole
+
+
+def refusal(message: str, statement: str) -> GooseError:
+    return GooseError(reworded(message, statement))
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,21 @@ class Want:
     measure: str
     low: Limit
     high: Limit
+
+    @property
+    def range_in_words(self) -> str:
+        """Such as `5 to 10` or `at most 2%`."""
+        scale, unit = (100, "%") if self.measure in SHARES else (1, "")
+        low, high = (f"{Decimal(repr(float(scale * end))).normalize():f}{unit}" for end in (self.low, self.high))
+        if self.low == self.high:
+            return low
+        if self.low == -math.inf:
+            return f"at most {high}"
+        return f"at least {low}" if self.high == math.inf else f"{low} to {high}"
+
+    @property
+    def in_words(self) -> str:
+        return f"“{statement(self.measure, self.range_in_words)}”"
 
     @property
     def room(self) -> float:
@@ -65,21 +91,12 @@ class Brief:
     players: tuple[int, ...]
     """The numbers of players that the search covers, in rising order."""
     turn_seconds: float | None = None
+    allow_harsher: bool = False
+    """Whether a board that is harsher than the original is as good as a kind one."""
 
     @property
     def measures(self) -> set[str]:
         return {want.measure for want in self.wants}
-
-
-def quantile_of(measure: str) -> tuple[str, Fraction] | None:
-    """The unit and the level of a measure such as `turns_p95`."""
-    found = _QUANTILE.fullmatch(measure)
-    return (found[1], Fraction(found[2]) / 100) if found else None
-
-
-def possible_range(measure: str) -> tuple[Limit, Limit]:
-    """The least and the greatest value that a measure can have. Only the pot can be negative."""
-    return -math.inf if measure == "pot" else Fraction(0), Fraction(1) if measure in SHARES else math.inf
 
 
 def read_wants(texts: object, tables: Sequence[int], turn_seconds: object) -> tuple[Want, ...]:
@@ -87,17 +104,20 @@ def read_wants(texts: object, tables: Sequence[int], turn_seconds: object) -> tu
     listed = [texts] if isinstance(texts, str) else list(texts) if isinstance(texts, Iterable) else []
     if not listed or not all(isinstance(text, str) for text in listed):
         raise GooseError(f'wants = {shorten(repr(texts))}: give at least one want, as in ["turns=60..80"].')
-    if turn_seconds is not None and not is_positive(turn_seconds):
-        raise GooseError(f"turn_seconds = {shorten(repr(turn_seconds))}: give a number of seconds above 0.")
+    seconds = check_turn_seconds(turn_seconds)
     wants = tuple(dict.fromkeys(map(_read_want, listed)))
     for want in wants:
-        _refuse_impossible(want)
-        if want.measure == "minutes" and turn_seconds is None:
+        if mean_of(want.measure) == "minutes" and seconds is None:
             raise GooseError(f"the want {want.text} needs the time that a turn takes. Give --turn-seconds, such as 10.")
+        _refuse_impossible(want, seconds)
     for (one, other), players in itertools.product(itertools.permutations(wants, 2), tables):
-        for least, reason in _implied(one, other.measure, players, turn_seconds):
+        for least, reason in _implied(one, other.measure, players, seconds):
             if least > other.high:
-                raise GooseError(f"the wants {one.text} and {other.text} contradict each other: {reason}. Loosen one.")
+                remedy = f"contradict each other: {reason}. Loosen one."
+                raise refusal(
+                    f"the wants {one.text} and {other.text} {remedy}",
+                    f"the wants {one.in_words} and {other.in_words} {remedy}",
+                )
     return wants
 
 
@@ -127,40 +147,44 @@ def _number(text: str) -> Fraction:
     return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
 
 
-def _refuse_impossible(want: Want) -> None:
-    least, most = possible_range(want.measure)
+def _refuse_impossible(want: Want, turn_seconds: float | None) -> None:
+    (least, most), step = possible_range(want.measure), step_of(want.measure, turn_seconds)
     if any(most < end < math.inf for end in (want.low, want.high)):
-        raise GooseError(f"the want {want.text}: {want.measure} is a share, from 0 to 1. Write 5 in 100 as 0.05 or 5%.")
+        raise refusal(
+            f"the want {want.text}: {want.measure} is a share, from 0 to 1. Write 5 in 100 as 0.05 or 5%.",
+            f"the want {want.in_words} cannot be met: a share is at most 100%.",
+        )
     if want.low > want.high:
         problem = "the range is empty. Write the lower end first"
     elif want.high < least:
-        problem = f"{want.measure} is never negative"
+        problem = "that figure is never negative"
     elif want.measure == "endless" and want.low > 0:
-        problem = "endless play is an error of lint, and no board with one is offered. Leave this out"
-    elif quantile_of(want.measure) and -math.inf < want.low and math.ceil(want.low) > want.high:
-        problem = f"{want.measure} is a whole number. Widen the range"
+        problem = "no board with endless play is offered. Leave this out"
+    elif step and -math.inf < want.low and math.ceil(want.low / step) * step > want.high:
+        whole = "a whole number of turns" if mean_of(want.measure) == "minutes" else "a whole number"
+        problem = f"that figure is {whole}. Widen the range"
     else:
         return
-    raise GooseError(f"the want {want.text} cannot be met: {problem}.")
+    raise refusal(*(f"the want {name} cannot be met: {problem}." for name in (want.text, want.in_words)))
 
 
-def _implied(want: Want, measure: str, players: int, turn_seconds: object) -> Iterator[tuple[Limit, str]]:
+def _implied(want: Want, measure: str, players: int, turn_seconds: float | None) -> Iterator[tuple[Limit, str]]:
     """The least that `measure` can be on any board that meets `want`, with the reason."""
-    low, table = want.low, f"at a table of {players}"
+    low, reason = want.low, "no figure meets both"
     unit, level = quantile_of(want.measure) or (want.measure, None)
     other_unit, other_level = quantile_of(measure) or (measure, None)
-    if measure == want.measure:
-        yield low, "no figure meets both"
-    elif (unit, measure) == ("minutes", "turns") and isinstance(turn_seconds, Real):
-        yield low * 60 / Fraction(float(turn_seconds)), f"a turn takes at most {turn_seconds} seconds"
-    elif {unit, other_unit} <= {"turns", "rounds"}:
-        if (unit, other_unit) == ("turns", "rounds"):
-            low = low / players
-        elif (unit, other_unit) == ("rounds", "turns"):
-            low = (low - 1) * players + 1
-        if level == other_level:
-            yield low, f"{table}, a full round is {players} turns"
-        elif level and other_level and level < other_level:
-            yield low, "a higher quantile is never the shorter game"
-        elif level and not other_level:  # Markov's inequality
-            yield low * (1 - level), "the long games alone would raise the mean past its limit"
+    full_round = f"at a table of {players}, a full round is {players} turns"
+    if (unit, other_unit) == ("turns", "rounds"):
+        low, reason = low / players, full_round
+    elif (unit, other_unit) == ("rounds", "turns"):
+        low, reason = (low - 1) * players + 1, full_round
+    elif (unit, other_unit) == ("minutes", "turns") and turn_seconds:
+        low, reason = low / minutes_a_turn(turn_seconds), f"a turn takes at most {turn_seconds:g} seconds"
+    elif unit != other_unit:
+        return
+    if level == other_level:
+        yield low, reason
+    elif level and other_level and level < other_level:
+        yield low, "a larger share of the games never ends sooner"
+    elif level and not other_level:  # Markov's inequality
+        yield low * (1 - level), "the long games alone would raise the average past its limit"

@@ -10,11 +10,12 @@ with HiGHS.
 """
 
 from collections.abc import Iterator, Mapping
+from itertools import chain, compress
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from goose_markov.designing.space import KeyChange
+from goose_markov.designing.space import KeyChange, Step
 from goose_markov.designing.trials import Trial
 
 _MOST_STEPS = 4
@@ -27,8 +28,8 @@ _EFFORT = {"node_limit": 30, "mip_rel_gap": 0.1, "presolve": False}
 """The solver's work is limited by nodes, since a time limit would make the answer depend on the machine's load."""
 
 
-def combinations(present: Trial, tried: Mapping[KeyChange, Trial], price: float) -> Iterator[list[KeyChange]]:
-    """Yield sets of steps, the most promising first. `price` is the miss that one unit of distance is worth."""
+def combinations(present: Trial, tried: Mapping[Step, Trial], price: float) -> Iterator[list[KeyChange]]:
+    """Yield the changes of sets of steps, the most promising first. `price` is the miss that a distance of 1 is worth."""
     low, high = present.low, present.high
     steps, figures = list(tried), len(low)
     effects = np.array([trial.scaled - present.scaled for trial in tried.values()]).T  # (figures, steps)
@@ -45,7 +46,7 @@ def combinations(present: Trial, tried: Mapping[KeyChange, Trial], price: float)
         LinearConstraint(np.hstack([effects, slack]), lb=low + margin - present.scaled),
         LinearConstraint(np.hstack([effects, -slack]), ub=high - margin - present.scaled),
         LinearConstraint(is_step, lb=2, ub=_MOST_STEPS),
-        at_most(1, [[step.key == key for step in steps] for key in sorted({step.key for step in steps})]),
+        at_most(1, [[key in dict(step) for step in steps] for key in sorted(dict(chain(*steps)))]),
     ]
     bounds = Bounds(0, np.where(is_step, 1, np.inf))
     while True:
@@ -53,5 +54,5 @@ def combinations(present: Trial, tried: Mapping[KeyChange, Trial], price: float)
         if solved.x is None:
             return
         taken = solved.x[: len(steps)] > 0.5
-        yield [step for step, is_taken in zip(steps, taken, strict=True) if is_taken]
+        yield list(chain(*compress(steps, taken)))
         constraints.append(at_most(int(taken.sum()) - 1, [taken.tolist()]))

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from goose_markov.designing.brief import FEEL, quantile_of
 from goose_markov.designing.figures import CAN_BE_WON, Figures, of_measures
+from goose_markov.designing.measures import FEEL, quantile_of
 from goose_markov.errors import TooLargeError
 from goose_markov.results.differences import widened
 from goose_markov.results.quantity import Quantity, infinite, zero
@@ -106,6 +106,6 @@ def estimates(
 
 def _quantile(census: "Census", unit: str, level: Fraction, among: int) -> Quantity | None:
     """The middle of the quantile's interval, and half its width. None if too few games go beyond it to bound it."""
-    listed = census.turns if unit == "turns" else census.rounds
+    listed = {"turns": census.turns, "rounds": census.rounds, "minutes": census.minutes}[unit]
     least, most = listed(DistributionGoal(tail=0), infinite()).quantile_interval(float(level), among)
     return None if most is None else Quantity("ci99", (most + (least or 0)) / 2, (most - (least or 0)) / 2)

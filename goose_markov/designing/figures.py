@@ -8,7 +8,7 @@ import numpy as np
 
 from goose_markov.analysis.feel import feel_of, idle_share
 from goose_markov.chain.limits import is_small
-from goose_markov.designing.brief import LISTED, quantile_of
+from goose_markov.designing.measures import LISTED, mean_of, quantile_of
 from goose_markov.linalg.ball import Ball
 from goose_markov.linalg.rounding import ROUNDING
 from goose_markov.results.analysis import Measures
@@ -20,6 +20,7 @@ from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.choice import CompiledBoard
 from goose_markov.solvers.distribution import JointDistribution
 from goose_markov.solvers.interface import DistributionGoal, Goal
+from goose_markov.solvers.minutes import minutes_a_turn
 from goose_markov.solvers.totals import Totals, measures
 
 Figures = dict[str, Quantity | None]
@@ -36,7 +37,7 @@ def proven_figures(
     board: Board, wanted: Collection[str], goal: Goal, turn_seconds: float | None, monitor: Monitor, most_turns: int
 ) -> Figures:
     """At least the measures in `wanted`. A quantile past `most_turns` is None. Raises TooLargeError or Unsolved."""
-    counts_waits = "minutes" in wanted or "idle" in wanted
+    counts_waits = "idle" in wanted or "minutes" in map(mean_of, wanted)
     compiled = CompiledBoard(board.counting(Trigger.MISSED_TURN) if counts_waits else board, monitor)
     totals, _ = compiled.totals(goal)
     result = of_measures(measures(totals), wanted)
@@ -44,7 +45,7 @@ def proven_figures(
     if counts_waits:
         result |= _of_missed_turns(totals, turn_seconds)
     if quantiles := {name: quantile for name in wanted if (quantile := quantile_of(name))}:
-        result |= _quantiles(compiled, quantiles, goal, most_turns)
+        result |= _quantiles(compiled, quantiles, goal, most_turns, turn_seconds)
     if any(name in wanted for name in LISTED):
         felt = feel_of(compiled, goal.tolerance)
         result |= {name: getattr(felt, name) for name in LISTED}
@@ -85,12 +86,16 @@ def _of_missed_turns(totals: Totals, turn_seconds: float | None) -> Figures:
     idle = idle_share(missed, turns)
     found: Figures = {"idle": None if idle is None else bounded(idle, most=1)}
     if turn_seconds and turns is not None and missed is not None:
-        found["minutes"] = bounded((turns - missed) * (Fraction(turn_seconds) / 60))
+        found["minutes"] = bounded((turns - missed) * minutes_a_turn(turn_seconds))
     return found
 
 
 def _quantiles(
-    compiled: CompiledBoard, wanted: Mapping[str, tuple[str, Fraction]], goal: Goal, most_turns: int
+    compiled: CompiledBoard,
+    wanted: Mapping[str, tuple[str, Fraction]],
+    goal: Goal,
+    most_turns: int,
+    turn_seconds: float | None,
 ) -> Figures:
     """Find the quantiles from the distribution of the turns, whose error may be as large as the tail it leaves out.
 
@@ -99,14 +104,25 @@ def _quantiles(
     """
     past_last = float(1 - max(level for _, level in wanted.values())) * _JUST_PAST
     fine = min(goal.tolerance, past_last)
-    for tail in [fine] if is_small(compiled.board) else [past_last, fine]:
-        joint = compiled.turn_distribution(DistributionGoal(tail, most_turns, goal.seconds))
-        found: Figures = {
-            name: _quantile(joint, level, compiled.board.players if unit == "rounds" else 1)
-            for name, (unit, level) in wanted.items()
-        }
-        if joint.error <= goal.tolerance or all(each is not None and not each.error for each in found.values()):
-            break
+    clocked = {name for name, (unit, _) in wanted.items() if unit == "minutes"}
+    by_played_turns = clocked if compiled.board.places.waits.any() else set()  # a missed turn takes no time
+    found: Figures = {}
+    if by_played_turns:
+        from goose_markov.solvers.explicit.counts import CountDistributions  # which loads the sparse solvers
+
+        graph = compiled.explicit.equations(compiled.monitor).graph
+        joint = CountDistributions(graph, fine, most_turns, monitor=compiled.monitor).played_turns()
+        found = {name: _quantile(joint, wanted[name][1], 1) for name in by_played_turns}
+    if by_turns := {name: quantile for name, quantile in wanted.items() if name not in by_played_turns}:
+        for tail in [fine] if is_small(compiled.board) else [past_last, fine]:
+            joint = compiled.turn_distribution(DistributionGoal(tail, most_turns, goal.seconds))
+            for name, (unit, level) in by_turns.items():
+                found[name] = _quantile(joint, level, compiled.board.players if unit == "rounds" else 1)
+            if joint.error <= goal.tolerance or all(each is not None and not each.error for each in found.values()):
+                break
+    for name in clocked:
+        if turn_seconds and (turns := found[name]) is not None:
+            found[name] = turns * minutes_a_turn(turn_seconds)
     return found
 
 

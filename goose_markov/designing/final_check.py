@@ -11,6 +11,7 @@ from functools import cache
 
 from goose_markov.designing.brief import Brief
 from goose_markov.designing.estimates import Measured, Sampling
+from goose_markov.designing.kindness import DEAD_RULE, has_new_dead_rule
 from goose_markov.designing.measuring import Gauge
 from goose_markov.designing.sample_sizes import FINAL_SIZE
 from goose_markov.designing.tables import MAX_CHECKED_STATES, MAX_SEARCHED_STATES
@@ -31,23 +32,33 @@ class FinalCheck:
     def __init__(self, brief: Brief, sizes: Mapping[int, int], seed: int, monitor: Monitor) -> None:
         self.brief, self._sizes, self._seed, self._monitor = brief, sizes, seed, monitor.without_warnings()
         self._gauge = Gauge(_TOLERANCE, MAX_CHECKED_STATES, brief.turn_seconds, self._monitor)
-        self._finalists: dict[Ruleset, int] = {}  # the number of each, from 1
+        self.finalists = 0
+        """How many boards have had their games."""
+        self._numbers: dict[Ruleset, int] = {}  # of each finalist, from 1
         self.measured, self.findings = cache(self._measured), cache(self._findings)
 
     def meets_brief(self, rules: Ruleset) -> bool:
-        return self.is_sound(rules) and all(
+        return all(
             want.is_met_by(self.measured(rules, players).figures.get(want.measure))
             for players in self.brief.players
             for want in self.brief.wants
         )
 
-    def is_sound(self, rules: Ruleset) -> bool:
-        """Whether `lint` finds no error, both at the table sizes searched and at its own default size."""
-        tables = sorted({LINT_DEFAULT, *self.brief.players})
-        return not any(finding.severity == "error" for players in tables for finding in self.findings(rules, players))
+    def is_sound(self, rules: Ruleset, original: Ruleset, moves: Mapping[int, int]) -> bool:
+        """Whether `lint` finds no error and no newly dead rule, at the tables searched and at its own default."""
+        for players in sorted({LINT_DEFAULT, *self.brief.players}):
+            findings = self.findings(rules, players)
+            if any(finding.severity == "error" for finding in findings):
+                return False
+            has_dead_rule = any(finding.code == DEAD_RULE for finding in findings)
+            if has_dead_rule and has_new_dead_rule(self.findings(original, players), findings, moves):
+                return False
+        return True
 
     def _measured(self, rules: Ruleset, players: int) -> Measured:
-        nth = self._finalists.setdefault(rules, len(self._finalists) + 1)
+        if rules not in self._numbers:
+            self.finalists = self._numbers[rules] = self.finalists + 1
+        nth = self._numbers[rules]
         among = nth * (nth + 1) // 2  # a 99% interval errs to one side with a chance of 0.5%
         sampling = Sampling(self._seed + nth, self._sizes[players] * FINAL_SIZE, among)
         return self._gauge.measure(rules, players, self.brief.measures, sampling)

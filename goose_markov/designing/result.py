@@ -48,13 +48,20 @@ class Design(Recorded, Tabular):
     toml: str = field(repr=False)
     wants: tuple[WantResult, ...]
     changes: tuple[str, ...]
-    """The changes to the original, in plain words."""
+    """The changes to the original's rules, in plain words."""
+    text_changes: tuple[str, ...]
+    """Every other difference between the two files, such as a note, a comment or a reading that is left out."""
     edits: Mapping[str, Any]
-    """The same changes, under the keys of `--vary`."""
+    """The changes to the rules, under the keys of `--vary`."""
+    harsher: tuple[str, ...]
+    """The ways in which the board bunches its hazards more than the original, or sets players back further."""
+    cautions: tuple[str, ...]
+    """What holds of both boards, and the brief might seem to rule out."""
     players: tuple[int, ...]
     check_players: tuple[int, ...]
     seed: int
     turn_seconds: float | None
+    allow_harsher: bool
     stopped: Stop
     """Why the search ended."""
     boards_tried: int

@@ -3,9 +3,12 @@
 import math
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
 
-from goose_markov.designing.brief import LENGTHS, Brief, Want, possible_range, quantile_of
+from goose_markov.designing.brief import Brief, Want, refusal
 from goose_markov.designing.estimates import Sampling, estimates, games_for
+from goose_markov.designing.measures import LENGTHS, possible_range, quantile_of, step_of
 from goose_markov.designing.tables import MAX_CHECKED_STATES, MAX_SEARCHED_STATES, left_to_games
 from goose_markov.errors import GooseError, RulesetError, TooLargeError
 from goose_markov.results.quantity import Quantity, is_finite
@@ -42,14 +45,15 @@ def _size(board: Board, brief: Brief, seed: int, monitor: Monitor) -> int:
     for want in brief.wants:
         figure, room = pilot.figures.get(want.measure), want.room
         if want.measure in played and (quantile := quantile_of(want.measure)):
-            room += 0.5  # its interval has whole ends
+            room += float(step_of(want.measure, brief.turn_seconds)) / 2  # its interval ends on whole turns
             beyond = float(1 - quantile[1]) * (pilot.samples[want.measure].games or 0)
             size = max(size, min(math.ceil(_GAMES_BEYOND / beyond), largest))
             if beyond * largest * FINAL_SIZE < _GAMES_BEYOND and want.measure in never_proven:
-                raise GooseError(
-                    f"the want {want.text} is past what games can confirm: with {plural(board.players, 'player')}, "
+                problem = (
+                    f"is past what games can confirm: with {plural(board.players, 'player')}, "
                     "too few of them are so long. Ask for a lower percentage."
                 )
+                raise refusal(f"the want {want.text} {problem}", f"the want {want.in_words} {problem}")
         if want.measure not in played or not is_finite(figure) or not figure.error or _may_be_ruled_out(want):
             continue
         # More games shrink noise by the root of their number, and the allowance for unseen events by the number itself.
@@ -58,7 +62,7 @@ def _size(board: Board, brief: Brief, seed: int, monitor: Monitor) -> int:
         error = _error_near(want, figure)
         least_error = error / (largest * FINAL_SIZE) ** power
         if room < least_error and want.measure in never_proven:
-            raise GooseError(_too_narrow(want, board.players, least_error))
+            raise _too_narrow(want, board.players, least_error)
         while size < largest and error / size**power > _ERROR_IN_ROOM * room:
             size += 1
     return size
@@ -75,17 +79,23 @@ def _error_near(want: Want, figure: Quantity) -> float:
     return figure.error * float(want.high) / figure.value if is_length and want.high < figure.value else figure.error
 
 
-def _too_narrow(want: Want, players: int, least_error: float) -> str:
+def _too_narrow(want: Want, players: int, least_error: float) -> GooseError:
     room, (least, most) = 5 * least_error, possible_range(want.measure)
     places = max(0, -math.floor(math.log10(room)))
+    low, high = -math.inf, math.inf
     if want.low <= least:
-        wider = f"<={room:.{places}f}"
+        high, wider = room, f"<={room:.{places}f}"
     elif want.high >= most:
-        wider = f">={most - room:.{places}f}"
+        low, wider = float(most - room), f">={most - room:.{places}f}"
     else:
         middle = float(want.low + want.high) / 2
-        wider = f"={max(middle - room, least):.{places}f}..{min(middle + room, most):.{places}f}"
-    return (
+        low, high = float(max(middle - room, least)), float(min(middle + room, most))
+        wider = f"={low:.{places}f}..{high:.{places}f}"
+    low_end, high_end = (Fraction(f"{end:.{places}f}") if math.isfinite(end) else end for end in (low, high))
+    return refusal(
         f"the want {want.text} is narrower than games can confirm. With {plural(players, 'player')}, {want.measure} "
-        f"can only be estimated, to about ±{least_error:.{places + 1}f} at best. Widen it, as to {want.measure}{wider}."
+        f"can only be estimated, to about ±{least_error:.{places + 1}f} at best. "
+        f"Widen it, as to {want.measure}{wider}.",
+        f"the want {want.in_words} is too narrow, since with {plural(players, 'player')} that can only be estimated. "
+        f"Ask for {replace(want, low=low_end, high=high_end).range_in_words}.",
     )

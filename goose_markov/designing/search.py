@@ -8,20 +8,23 @@ A round tries single steps on cheap figures, lets an integer program combine the
 at every table size. SciPy's general optimisers (annealing, differential evolution) do not fit this outer loop: they
 need thousands of solves where there is time for hundreds, and treat a square's number as a smooth quantity.
 
-The clock is used only to stop the search, and only while no board meets the brief. So a seed that leads to such a board
-always leads to the same one.
+Kind boards and all boards are searched in turns, the kind ones first. If a harsher one is the first to meet the brief,
+the search for a kind one goes on for as long as it gains.
+
+The clock is used only to stop the search. So a seed whose search is not stopped always leads to the same board.
 """
 
+import math
 import random
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import cycle, islice
 from time import monotonic
 from typing import Literal
 
 from goose_markov.designing.brief import Brief
 from goose_markov.designing.combine import combinations
-from goose_markov.designing.space import Choice, KeyChange, Space, stepped
+from goose_markov.designing.space import Choice, Space, Step, stepped
 from goose_markov.designing.trials import Effort, Trial, Trials
 from goose_markov.runtime.monitor import Monitor, Stage
 from goose_markov.support.text import plural
@@ -46,6 +49,13 @@ _PATIENCE_WITH_ESTIMATES, _PATIENCE = 2, 4
 _PERTURBATION_STEPS = 3
 _ROUNDS_TOWARDS_ORIGINAL = 8
 """The most rounds spent on coming nearer to the original, once the brief is met."""
+_SEARCHES_OF_ALL = 3
+"""So many local searches among all boards follow each one among the kind boards."""
+_WORK_FOR_KINDNESS, _WORTHWHILE = 1_000, 0.8
+"""The search for a kind board ends when so much of `Trials.work` has not brought the miss down to this share."""
+_NEAR_MISS, _WORK_AFTER_NEAR_MISS = 0.1, 3_000
+"""It gets more work once a kind board misses by only about a tenth of one figure."""
+_MOST_PERTURBATIONS = 300
 _LEAST_MISS = 1e-9
 """The miss of a board that seemed to meet the brief, but did not pass the final check."""
 
@@ -55,7 +65,10 @@ class _OutOfTime(Exception):
 
 
 class Search:
-    """One run of the search. `confirm` says whether a board that seems to meet the brief really does."""
+    """One run of the search. `confirm` says whether a board that seems to meet the brief really does.
+
+    `on_best` is called whenever another board has become the one to offer.
+    """
 
     def __init__(
         self,
@@ -65,12 +78,16 @@ class Search:
         confirm: Callable[[Choice], bool],
         seed: int,
         stage: Stage,
+        on_best: Callable[[], None] = lambda: None,
     ) -> None:
-        self.space, self._confirm, self._stage = space, confirm, stage
+        self.space, self._confirm, self._stage, self._on_best = space, confirm, stage, on_best
         self.trials = Trials(space, brief, sizes, seed, Monitor(lambda _: self._report_progress(), lambda _: None))
         self._random = random.Random(seed)
         self._solved: dict[Choice, Trial] = {}  # the boards that were solved at every table
-        self._best: Trial | None = None
+        self._kind_only = False  # whether harsher boards are passed over for now
+        self._best: Trial | None = None  # of the boards that are not passed over
+        self._offered: Trial | None = None
+        self._exhausted: set[tuple[Choice, bool]] = set()  # the best boards at which a local search has stalled
         self._began, self._seconds = monotonic(), float("inf")
 
     def run(self, seconds: float) -> Stop:
@@ -84,32 +101,78 @@ class Search:
             return "interrupt"
 
     def ranked(self) -> list[Choice]:
-        """The boards that were solved at every table, the best first."""
-        return [trial.choice for trial in sorted(self._solved.values(), key=_rank)]
+        """The boards that were solved at every table, the best first.
+
+        A harsher board comes before the best kind one only if it meets more of the wants.
+        """
+        ranked = sorted(self._solved.values(), key=_rank)
+        kind = next((trial for trial in ranked if not trial.harshness), None)
+        if kind and ranked[0].miss:
+            met = self.trials.wants_met
+            ranked.sort(key=lambda trial: trial.harshness > 0 and met(trial) <= met(kind))
+        return [trial.choice for trial in ranked]
 
     def _try_all(self) -> Stop:
-        for choice in self.space.every_choice():
-            self._solve(choice)
-            if self._is_confirmed():
-                return "met"
+        for kind_only in (True, False):
+            self._restrict(kind_only=kind_only)
+            for choice in self.space.every_choice():
+                self._solve(choice)
+                if self._is_confirmed():
+                    return "met"
         return "exhausted"
 
     def _iterated_local_search(self) -> Stop:
-        while True:
-            present = self._best or self._perturbed(self.space.original)
-            while not self._seems_met:
+        turns = [False] if self.trials.brief.allow_harsher else [True, *[False] * _SEARCHES_OF_ALL]
+        for kind_only in cycle(turns):
+            if self._iterate(kind_only=kind_only):
+                break
+        if self._best and self._best.harshness:
+            self._look_for_kinder()
+        return "met"
+
+    def _look_for_kinder(self) -> None:
+        """Search the kind boards while that gains. If none meets the brief, the nearest may need little harshness."""
+        miss, patience = math.inf, _WORK_FOR_KINDNESS
+        while patience > 0:
+            work = self.trials.work
+            if self._iterate(kind_only=True):
+                return
+            patience -= max(self.trials.work - work, _STEPS_A_ROUND)  # in case every kind board has been solved
+            if self._best and self._best.miss < _WORTHWHILE * miss:
+                miss = self._best.miss
+                patience = _WORK_AFTER_NEAR_MISS if miss < _NEAR_MISS else _WORK_FOR_KINDNESS
+        nearest = self._best
+        self._restrict(kind_only=False)
+        if nearest:
+            self._approach_original(nearest)
+        self._is_confirmed()
+
+    def _iterate(self, *, kind_only: bool) -> bool:
+        """Make one local search, from the best board or from near it. Return whether the brief is met."""
+        self._restrict(kind_only=kind_only)
+        if not self._seems_met:
+            if (present := self._best) is None or (present.choice, kind_only) in self._exhausted:
+                present = self._perturbed(present.choice if present else self.space.original)
+            if present:
                 self._local_search(present)
-                if not self._seems_met:
-                    present = self._perturbed(self.ranked()[0])
-            if self._best and self._best.distance:
-                self._approach_original(self._best)
-            if self._is_confirmed():
-                return "met"
+            if self._best:
+                self._exhausted.add((self._best.choice, kind_only))
+        if self._best and self._seems_met and self._best.distance:
+            self._approach_original(self._best)
+        return self._is_confirmed()
+
+    def _restrict(self, *, kind_only: bool) -> None:
+        self._kind_only = kind_only
+        admitted = (trial for trial in self._solved.values() if self._admits(trial.choice))
+        self._best = min(admitted, key=_rank, default=None)
+
+    def _admits(self, choice: Choice) -> bool:
+        return not (self._kind_only and self.trials.harshness(choice))
 
     def _local_search(self, present: Trial) -> None:
         """Improve on `present` in rounds, until the brief seems met. When the rounds stall, solve with more effort."""
         for effort in self.trials.efforts:
-            tried: dict[KeyChange, Trial] = {}
+            tried: dict[Step, Trial] = {}
             stale, patience = 0, _PATIENCE if effort is Effort.FULL else _PATIENCE_WITH_ESTIMATES
             while stale < patience and not self._seems_met:
                 tried |= self._random_steps(present, tried, effort)
@@ -128,19 +191,21 @@ class Search:
                 return
             present = better
 
-    def _random_steps(self, present: Trial, tried: dict[KeyChange, Trial], effort: Effort) -> dict[KeyChange, Trial]:
+    def _random_steps(self, present: Trial, tried: dict[Step, Trial], effort: Effort) -> dict[Step, Trial]:
         is_slow = effort is Effort.FULL and Effort.SMALL_TABLES in self.trials.efforts
         count = _SLOW_STEPS_A_ROUND if is_slow else _STEPS_A_ROUND
-        drawn = [self.space.random_step(present.choice, self._random) for _ in range(count * _DRAWS_A_STEP)]
+        changes = [self.space.random_step(present.choice, self._random) for _ in range(count * _DRAWS_A_STEP)]
+        # Once a jump is as long as a kind board's can be, its square can move on only together with its target.
+        drawn = [self.space.with_its_jump(present.choice, each) if self._kind_only else (each,) for each in changes]
         fresh = (step for step in dict.fromkeys(drawn) if step not in tried)
         return dict(islice(self._tried(present, fresh, effort), count))
 
-    def _tried(self, present: Trial, steps: Iterable[KeyChange], effort: Effort) -> Iterable[tuple[KeyChange, Trial]]:
+    def _tried(self, present: Trial, steps: Iterable[Step], effort: Effort) -> Iterable[tuple[Step, Trial]]:
         for step in steps:
-            if trial := self._try(stepped(present.choice, [step]), present, effort):
+            if trial := self._try(stepped(present.choice, step), present, effort):
                 yield step, trial
 
-    def _best_nearby(self, present: Trial, tried: dict[KeyChange, Trial], effort: Effort) -> Trial | None:
+    def _best_nearby(self, present: Trial, tried: dict[Step, Trial], effort: Effort) -> Trial | None:
         """Among the steps and their combinations, find a board that beats the present one when solved in full."""
         candidates = list(tried.values())
         if len(tried) > 1:
@@ -162,27 +227,35 @@ class Search:
                     break
         return min((trial for trial in known if _cost(trial) < _cost(present)), key=_cost, default=None)
 
-    def _perturbed(self, choice: Choice) -> Trial:
+    def _perturbed(self, choice: Choice) -> Trial | None:
         """A playable board a few random steps from `choice`. The number of steps grows while none is found."""
-        attempts = 0
-        while True:
-            steps = [self.space.random_step(choice, self._random) for _ in range(_PERTURBATION_STEPS + attempts // 100)]
+        for attempt in range(_MOST_PERTURBATIONS):
+            steps = [self.space.random_step(choice, self._random) for _ in range(_PERTURBATION_STEPS + attempt // 50)]
             if trial := self._solve(stepped(choice, steps[: self._random.randint(1, len(steps))])):
                 return trial
-            attempts += 1
+        return None
 
     def _try(self, choice: Choice, near: Trial, effort: Effort) -> Trial | None:
         if effort is Effort.FULL or choice in self._solved:
             return self._solve(choice)
         self._report_progress()
-        return self.trials.estimated(choice, near, effort)
+        return self.trials.estimated(choice, near, effort) if self._admits(choice) else None
 
     def _solve(self, choice: Choice) -> Trial | None:
         self._report_progress()
+        if not self._admits(choice):
+            return None
         if choice not in self._solved and (trial := self.trials.full(choice)):
             self._solved[choice] = trial
-            self._best = min(self._best or trial, trial, key=_rank)
+            if self._best is None or _rank(trial) < _rank(self._best):
+                self._best = trial
+                self._announce_best()
         return self._solved.get(choice)
+
+    def _announce_best(self) -> None:
+        if (first := self._solved[self.ranked()[0]]) is not self._offered:
+            self._offered = first
+            self._on_best()
 
     @property
     def _seems_met(self) -> bool:
@@ -197,7 +270,8 @@ class Search:
             if self._confirm(self._best.choice):
                 return True
             self._solved[self._best.choice] = replace(self._best, miss=_LEAST_MISS)
-            self._best = min(self._solved.values(), key=_rank)
+            self._restrict(kind_only=self._kind_only)
+            self._announce_best()
             if monotonic() - self._began > self._seconds:
                 raise _OutOfTime
         return False
@@ -209,21 +283,23 @@ class Search:
             return
         spent = monotonic() - self._began
         label = f"Searching: {plural(self.trials.boards, 'board')} tried"
-        if self._best:
-            met, wants = self.trials.wants_met(self._best), len(self.trials.brief.wants)
+        if self._offered and not self._offered.miss:
+            label = "The brief is met, but by a harsher board. Looking for a kinder one"
+        elif self._offered:
+            met, wants = self.trials.wants_met(self._offered), len(self.trials.brief.wants)
             label += f", and the best meets {met} of {plural(wants, 'want')}"
         self._stage.advance(min(spent / self._seconds, 1), label)
         if spent > self._seconds:
             raise _OutOfTime
 
 
-def _rank(trial: Trial) -> tuple[float, float]:
-    return trial.miss, trial.distance
+def _rank(trial: Trial) -> tuple[float, float, float]:
+    return trial.miss, trial.harshness, trial.distance
 
 
-def _cost(trial: Trial) -> tuple[float, float]:
+def _cost(trial: Trial) -> tuple[float, float, float]:
     """What the rounds minimise.
 
     It grows with the distance, so a change must lessen the miss enough to pay for itself.
     """
-    return trial.miss * (1 + _PRICE) ** trial.distance, trial.distance
+    return trial.miss * (1 + _PRICE) ** trial.distance, trial.harshness, trial.distance

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from goose_markov.designing.brief import refusal
 from goose_markov.errors import GooseError, RulesetError
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.patch import split
+from goose_markov.rules.language.values import is_whole
 from goose_markov.rules.variants.design_constraints import DesignConstraints, is_within, key_names
-from goose_markov.rules.variants.edits import WITH, Editor, is_switch
+from goose_markov.rules.variants.edits import WITH, Editor, is_switch, moved_squares
 from goose_markov.study.grid import checked_axes
 from goose_markov.support.text import shorten, suggest
 
@@ -24,10 +26,14 @@ Choice = tuple[int, ...]
 
 
 class KeyChange(NamedTuple):
-    """One step of the search. It sets one key to one value, and holds the indices of both."""
+    """It sets one key to one value, and holds the indices of both."""
 
     key: int
     value: int
+
+
+Step = tuple[KeyChange, ...]
+"""One step of the search. Most change a single key."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,10 @@ class Space:
     def size(self) -> int:
         return math.prod(len(axis.values) for axis in self.axes)
 
+    def holds(self, choice: Choice) -> bool:
+        sizes = [len(axis.values) for axis in self.axes]
+        return len(choice) == len(sizes) and all(0 <= value < size for value, size in zip(choice, sizes, strict=True))
+
     def every_choice(self) -> list[Choice]:
         """Every board of the space, the nearest to the original first."""
         return sorted(itertools.product(*(range(len(axis.values)) for axis in self.axes)), key=self.distance)
@@ -92,6 +102,10 @@ class Space:
     def cell(self, choice: Choice) -> dict[str, Any]:
         """The edits that turn the original into this board."""
         return self._in_character(choice) | self._edits(choice)
+
+    def moves(self, choice: Choice) -> dict[int, int]:
+        """Where this board has each square that it has moved."""
+        return moved_squares(self._edits(choice))
 
     def rules(self, choice: Choice) -> Ruleset | None:
         """The board's ruleset, or None if the rules are refused or have lost the original's character."""
@@ -114,15 +128,24 @@ class Space:
         others, cumulated = self._weights[present]
         return KeyChange(key, generator.choices(others, cum_weights=cumulated)[0])
 
-    def steps_towards_original(self, choice: Choice) -> Iterator[KeyChange]:
+    def with_its_jump(self, choice: Choice, change: KeyChange) -> Step:
+        """If the change moves a square whose target may change, move that too, so that the jump keeps its length."""
+        moved = self.axes[change.key]
+        for key, axis in enumerate(self.axes):
+            if moved.key.endswith(".at") and axis.key == moved.key.removesuffix("at") + "goto":
+                ends = axis.values[choice[key]], moved.values[change.value], moved.values[choice[change.key]]
+                if all(map(is_whole, ends)) and (target := ends[0] + ends[1] - ends[2]) in axis.values:
+                    return change, KeyChange(key, axis.values.index(target))
+        return (change,)
+
+    def steps_towards_original(self, choice: Choice) -> Iterator[Step]:
         """For each changed key, yield the steps that undo the change, halve it, and lessen it a little."""
         for key, (axis, value) in enumerate(zip(self.axes, choice, strict=True)):
             if value:
                 far = {other: axis.apart(UNCHANGED, other) for other in range(len(axis.values))}
                 nearer = sorted((other for other in far if far[other] < far[value]), key=far.__getitem__) or [UNCHANGED]
-                yield from (
-                    KeyChange(key, other) for other in dict.fromkeys([UNCHANGED, nearer[len(nearer) // 2], nearer[-1]])
-                )
+                for other in dict.fromkeys([UNCHANGED, nearer[len(nearer) // 2], nearer[-1]]):
+                    yield (KeyChange(key, other),)
 
     def _edits(self, choice: Choice) -> dict[str, Any]:
         return {axis.key: axis.values[value] for axis, value in zip(self.axes, choice, strict=True) if value}
@@ -146,7 +169,10 @@ class Space:
         for key, kept in itertools.product([*parts, *given], self.keep):
             is_kept = defaults[key].is_within(kept) if key in defaults else is_within(key, kept)
             if is_kept or (key in given and is_within(kept, key)):
-                raise GooseError(f"--keep {kept} contradicts --vary {shorten(key)}. Leave out one of them.")
+                raise refusal(
+                    f"--keep {kept} contradicts --vary {shorten(key)}. Leave out one of them.",
+                    "a part is both to be kept and to be changed. Take it out of one of the two lists.",
+                )
         for part in parts:
             if not any(each.is_within(part) for each in defaults.values()):
                 raise GooseError(
@@ -170,7 +196,10 @@ def _checked_keep(rules: Ruleset, keep: object, names: set[str]) -> tuple[str, .
             table = table if table in names else ""
             beside = [name for name in names if name.rpartition(".")[0] == table]
             remedy = suggest(key, sorted(beside, key=lambda name: (len(name) if table else 0, name)))
-            raise GooseError(f"--keep {shorten(key)}: {rules.name} has no such part. {remedy}")
+            raise refusal(
+                f"--keep {shorten(key)}: {rules.name} has no such part. {remedy}",
+                "a part that is to be kept is no longer on this board. Take it out of the list.",
+            )
     return kept
 
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from itertools import islice
 
 from goose_markov.chain.explore import most_states
-from goose_markov.designing.brief import LISTED
+from goose_markov.chain.limits import is_small
+from goose_markov.designing.measures import LISTED, SETBACK, mean_of, quantile_of
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import MAX_PLAYERS
 from goose_markov.rules.play.board import Board
@@ -31,5 +32,8 @@ def left_to_games(board: Board, wanted: Collection[str], max_states: int) -> set
     """Those of the measures that are to be estimated, if no more than `max_states` may be solved."""
     states = 0 if board.players == 1 else most_states(board)
     if states > max_states and not board.independent:
-        return set(wanted)
-    return set(wanted).intersection(LISTED) if states > MAX_LISTED_STATES else set()
+        return set(wanted) - {SETBACK}
+    played = set(wanted).intersection(LISTED) if states > MAX_LISTED_STATES else set()
+    if board.places.waits.any() and not is_small(board):  # as in `distributions`, since missed turns take no time
+        played |= {name for name in wanted if quantile_of(name) and mean_of(name) == "minutes"}
+    return played

@@ -116,7 +116,7 @@ def test_another_output_is_replaced_though_it_is_named_like_a_ruleset(cli, comma
     assert [cli(command, "laurie", *COMMANDS[command], "--out", "out.toml").exit_code for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("edit", [("Redesign", "My design"), ("goal = 6", "goal = 6 # Short is best")])
+@pytest.mark.parametrize("edit", [('title = "', 'title = "My '), ("goal = 6", "goal = 6 # Short is best")])
 def test_a_redesign_is_replaced_only_until_it_is_edited(cli, write, edit):
     line, new = ["design", write(BOARD), "--want", "turns>=1", "--out", "new.toml"], Path("new.toml")
     assert [cli(*line).exit_code for _ in range(2)] == [0, 0]

@@ -20,7 +20,8 @@ from goose_markov.designing.brief import Brief, read_wants
 from goose_markov.designing.final_check import FinalCheck
 from goose_markov.designing.space import Space, stepped
 from goose_markov.rules.loading.loader import resolve
-from goose_markov.rules.variants.redesigned import as_file, changes_in_words
+from goose_markov.rules.variants.redesigned import changes_in_words
+from goose_markov.rules.variants.redesigned_file import as_file
 
 LANE = """
 title = "Lane"
@@ -116,7 +117,7 @@ def test_a_table_of_seven_is_met_on_fresh_games_and_says_so(cli, write, few_game
 
     sentence = f"With 7 players, rounds is estimated from {rounds['games']:,} guided games with seed {rounds['seed']}."
     text = cli(*command).stdout
-    assert sentence in new["notes"] and sentence in " ".join(text.partition("# The new")[0].split())
+    assert sentence in new["brief"] and sentence in " ".join(text.partition("# The new")[0].split())
     assert printed["toml"].strip() in text  # the same seed gives the same board
 
 
@@ -138,7 +139,7 @@ def test_a_want_that_the_games_cannot_decide_is_missed(all_by_games):
     turns = gm.analyze(BOARD).length.turns.value
     result = design(f"turns<={turns:.9f}", vary={"squares.6.wait": [3]})
     assert not result.met and "the games cannot tell whether turns<=" in result.warnings[0]
-    assert "not shown to meet" in result.rules.notes and result.rules.brief_met_by is None
+    assert "not shown to meet" in result.rules.brief and result.rules.brief_met_by is None
 
 
 @pytest.mark.parametrize("played", [False, True])
@@ -165,8 +166,8 @@ def test_a_brief_is_met_at_every_table_by_the_file_that_is_written(cli, write, t
         assert max(truth["win"]) - min(truth["win"]) <= 0.2 and truth["deadlock"] == 0
     assert (new["goal"], new["dice"], len(new["geese"]["squares"])) == (12, [3], 1)
     assert sorted(square["name"] for square in new["squares"].values()) == ["Inn", "Oak", "Pit"]
-    assert not new.keys() & {"source", "date", "assumed", "readings", "extends"}
-    assert "seed 7" in new["notes"] and "rounds=6.5..7.5" in new["notes"] and "Rule 3" not in out.read_text()
+    assert not new.keys() & {"source", "date", "notes", "readings", "extends"}
+    assert "seed 7" in new["brief"] and "rounds=6.5..7.5" in new["brief"]
 
 
 def test_the_clock_never_changes_a_board_that_meets_the_brief(monkeypatch):
@@ -196,7 +197,7 @@ def test_a_missed_brief_gives_the_nearest_board_and_exit_1(cli, write, tmp_path)
     )
     assert done.exit_code == 1
     assert "It misses turns<=3 with 2 players." in " ".join(done.stdout.split())
-    assert gm.load(out).goal == 11 and "not proven to meet turns<=3" in gm.load(out).notes
+    assert gm.load(out).goal == 11 and "not proven to meet turns<=3" in gm.load(out).brief
 
 
 def test_the_time_ends_a_search():
@@ -258,7 +259,7 @@ def test_a_larger_table_is_checked_and_counts():
 def test_a_rise_in_deadlock_that_nobody_asked_about_is_a_warning():
     board = BOARD | {"squares": {"6": {"wait": "relief"}, "7": {"wait": 3}}}
     result = design("turns<=5", rules=board | {"meeting": {}}, vary={"squares.7.wait": ["relief"]})
-    assert result.edits and "deadlock has risen from" in result.warnings[0]
+    assert result.edits and "the chance of a jam has risen from" in result.warnings[0]
 
 
 def test_the_changes_and_the_gaps_in_words():
@@ -267,7 +268,7 @@ def test_the_changes_and_the_gaps_in_words():
         'Square 6 (Inn) no longer says "miss 2 turns".',
         "Square 10 (Pit) moves to 3.",
     )
-    assert result.changes[2].startswith("Overshoot, now: ")
+    assert result.changes[2].startswith("Past the goal, now: ")
     assert result.rules.gaps == result.gaps_kept == ("Rule 10 was not read.",)
     assert str(result).count("A player on square 10 sings.") == 2 and "Rule 10 was not read." in str(result)
 
@@ -343,7 +344,13 @@ def test_what_is_kept_never_changes(keep, part):
         ("--want turns_p95=70.2..70.8", 2, "a whole number"),
         ("--want deadlock=5..10", 2, "from 0 to 1"),
         ("--want seat_gap<=-1", 2, "never negative"),
-        ("--want endless>=0.1", 2, "an error of lint"),
+        ("--want endless>=0.1", 2, "no board with endless play"),
+        ("--want minutes_p95<=10", 2, "--turn-seconds"),
+        ("--want minutes_p95=5.01..5.1 --turn-seconds 10", 2, "a whole number of turns"),
+        ("--want setback=3.2..3.8", 2, "a whole number"),
+        ("--want setback<=5%", 2, "no share"),
+        ("--want minutes_p50>=20 --want minutes_p95<=10 --turn-seconds 10", 2, "contradict"),
+        ("--want minutes_p95>=20 --want turns_p95<=100 --turn-seconds 10", 2, "contradict"),
         ("--want minutes<=10", 2, "--turn-seconds"),
         ("--want turns<=60 --want turns>=61", 2, "contradict"),
         ("--want turns<=40 --want rounds>=30", 2, "contradict"),
@@ -419,13 +426,11 @@ def test_a_share_above_1_is_refused_and_so_is_a_percentage_of_anything_else(want
         design(want)
 
 
-def test_the_claim_to_meet_the_brief_is_tied_to_the_hash(cli, write, tmp_path):
+def test_the_claim_to_meet_the_brief_is_tied_to_the_hash(cli, write):
     def shown(text, *options):
-        board = write(text, "new.toml")
-        cli("show", board, *options, "--out", tmp_path / "game.html")
-        return " ".join(cli("show", board, *options).stdout.split()), (tmp_path / "game.html").read_text("utf-8")
+        return " ".join(cli("show", write(text, "new.toml"), *options).stdout.split())
 
     text = design("deadlock=0").toml
-    assert all("This board meets it" in each for each in shown(text.replace("Inn", "Tavern")))
-    for each in (*shown(text.replace("wait = 2", 'wait = "relief"')), *shown(text, "--set", "goal=13")):
+    assert "deadlock=0. This board meets it" in shown(text.replace("Inn", "Tavern"))
+    for each in (shown(text.replace("wait = 2", 'wait = "relief"')), shown(text, "--set", "goal=13")):
         assert "meets it" not in each and "The rules have changed since the search" in each

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from goose_markov.designing.brief import SHARES, quantile_of
+from goose_markov.designing.measures import SETBACK, SHARES, mean_of, quantile_of
 from goose_markov.designing.result import Design, WantResult, games_behind
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
 from goose_markov.report.numbers import figure
@@ -51,15 +51,26 @@ def blocks(design: Design) -> Iterator[PlainBlock]:
         yield Paragraph(
             f"This is the nearest board found. It misses {listing(misses)}. {_WHY_IT_STOPPED[design.stopped]}"
         )
+    if design.harsher:
+        yield Paragraph(harshness(design))
+    yield from map(Paragraph, design.cautions)
     yield Heading("Changes")
-    yield Bullets(design.changes) if design.changes else Paragraph("None.")
-    if design.gaps_kept:
-        yield Paragraph(
-            f"The new file keeps {len(design.gaps_kept)} of the original's {plural(len(design.original.gaps), 'gap')}."
-        )
-    if design.gaps_dropped:
-        yield Paragraph("The new file drops the gaps that speak of a square which has moved, or of a reading:")
-        yield Bullets(design.gaps_dropped)
+    yield Bullets(design.changes) if design.changes else Paragraph("None in the rules.")
+    yield Heading("Other changes to the file")
+    yield Bullets(design.text_changes)
+
+
+def harshness(design: Design) -> str:
+    """Why a harsher board is offered, and how it is harsher."""
+    if design.allow_harsher:
+        why = "You allowed that."
+    elif not design.met:
+        why = "No kinder board that was found meets as many wants."
+    elif design.stopped == "met":
+        why = "The search found no kinder board that meets the brief."
+    else:
+        why = "The search ended before it had found a kinder board that meets the brief."
+    return " ".join(["This board is harsher than the original.", *design.harsher, why])
 
 
 def _basis(want: WantResult) -> str:
@@ -69,6 +80,8 @@ def _basis(want: WantResult) -> str:
 def _shown(want: WantResult, quantity: Quantity | None) -> str:
     if quantity is None:
         return "unknown"
+    is_whole = want.measure == SETBACK or (quantile_of(want.measure) and mean_of(want.measure) != "minutes")
+    places = 0 if is_whole else 6 if want.measure in SHARES else 3
     if quantile_of(want.measure) and quantity.kind == "ci99":
-        return " to ".join(dict.fromkeys(f"{end:.0f}" for end in (quantity.low, quantity.high)))
-    return figure(quantity, 0 if quantile_of(want.measure) else 6 if want.measure in SHARES else 3)
+        return " to ".join(dict.fromkeys(f"{end:.{places}f}" for end in (quantity.low, quantity.high)))
+    return figure(quantity, places)

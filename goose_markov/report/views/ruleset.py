@@ -14,8 +14,7 @@ def blocks(rules: Ruleset) -> list[PlainBlock]:
     found: list[PlainBlock] = [Heading(rules.title, 1)]
     if facts := origin(rules):
         found.append(Bullets([f"{term}: {text}" for term, text in facts.items()]))
-    if rules.full_notes:
-        found.append(Paragraph(rules.full_notes))
+    found += [Paragraph(text) for text in (rules.full_notes, rules.full_brief) if text]
     found.append(Bullets(list(general_rules(rules).values())))
     if rows := square_rows(rules):
         found.append(Table(["Square", "Name", "Effect"], rows, "rl"))

@@ -1,28 +1,24 @@
-"""A board that was made from another: its changes in plain words, and its own file."""
+"""A board that was made from another: how its rules differ, in plain words."""
 
-import re
 from collections.abc import Iterator, Mapping
-from typing import Any
 
-import tomlkit
-
-from goose_markov.rules.language.keys import keys_of, with_value, written
-from goose_markov.rules.language.model import Effect, Ruleset, ThrowRule
-from goose_markov.rules.language.patch import Table
-from goose_markov.rules.loading.schema import FORMAT
-from goose_markov.rules.loading.squares_in_text import comments_by_square
-from goose_markov.rules.variants.edits import Cell, making_way, moved_squares
+from goose_markov.rules.language.keys import with_value
+from goose_markov.rules.language.model import Geese, Ruleset
+from goose_markov.rules.variants.edits import WITHOUT, Cell, making_way, moved_squares
 from goose_markov.rules.wording.describe import general_rules, square_effect, square_label
+from goose_markov.support.text import one_line
 
-_FIRST_KEYS = {"name", "weight", *(keys_of(ThrowRule).keys() - keys_of(Effect).keys())}
-"""What a table is about stands before what it does."""
-_SQUARE_NUMBER = re.compile(r"\b(?:squares?|on|at|to|from|past|and|or) ([0-9]+)\b", re.IGNORECASE)
-"""A number that is likely a square's, and not that of a rule, a page or a throw."""
+
+def new_places(before: Ruleset, cell: Cell) -> dict[int, int]:
+    """Where each square and goose has gone that is elsewhere now. Some are only names, and have made way."""
+    present = {n for n in (*before.squares, *before.geese.squares) if cell.get(f"squares.{n}") != WITHOUT}
+    moves = {old: new for old, new in moved_squares(cell).items() if old != new and old in present}
+    return making_way(moves, present.intersection(before.squares))
 
 
 def changes_in_words(before: Ruleset, after: Ruleset, cell: Cell) -> tuple[str, ...]:
     """A sentence for each square that has moved or does something else, and for each general rule that differs."""
-    moves = _moves(cell)
+    moves = new_places(before, cell)
     geese = tuple(sorted(moves.get(goose, goose) for goose in before.geese.squares))
     old_rules = general_rules(with_value(before, ("geese", "squares"), geese))
     new_rules = general_rules(after)
@@ -31,21 +27,23 @@ def changes_in_words(before: Ruleset, after: Ruleset, cell: Cell) -> tuple[str, 
         for topic in old_rules | new_rules
         if old_rules.get(topic) != new_rules.get(topic)
     ]
-    return (*_squares_in_words(before, after, moves), *general)
+    return (*_squares_in_words(before, after, moves, cell), *general)
 
 
-def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int]) -> Iterator[str]:
+def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int], cell: Cell) -> Iterator[str]:
     arrived = set(moves.values())
     for old in sorted({*before.squares, *moves, *(after.squares.keys() - arrived)}):
-        label = _capital(square_label(before, old))
-        if old in before.geese.squares:
+        label, new = capital(square_label(before, old)), moves.get(old, old)
+        if old in before.geese.squares and new in after.geese.squares:
             if old in moves:
-                yield f"The goose on {old} moves to {moves[old]}."
-        elif old in arrived and old not in moves:
-            yield f"{label}, which is only a name, makes way."
+                name = before.square(old).name or before.geese.name
+                yield f"{'The goose' if name == Geese().name else one_line(name)} on {old} moves to {new}."
+        elif old in moves and old not in moved_squares(cell):
+            yield f"{label}, which is only a name, makes way and moves to {new}."
         else:
-            was, now = square_effect(before, old), square_effect(after, moves.get(old, old))
-            parts = [f"moves to {moves[old]}"] if old in moves else []
+            is_replaced = old in arrived and old not in moves
+            was, now = square_effect(before, old), "none" if is_replaced else square_effect(after, new)
+            parts = [f"moves to {new}"] if old in moves else []
             if was != now:
                 parts.append(_difference(was, now))
             if parts:
@@ -61,76 +59,5 @@ def _difference(was: str, now: str) -> str:
     return f'no longer says "{lost}"' if lost else f'now also says "{gained}"'
 
 
-def split_gaps(before: Ruleset, cell: Cell) -> tuple[list[str], list[str]]:
-    """The original's gaps that still make sense, and those that speak of a square that has moved, or of a reading."""
-    moved = {str(square) for square in _moves(cell)}
-
-    def is_outdated(gap: str) -> bool:
-        names_a_reading = any(f"{name}=" in gap for name in before.readings)
-        return names_a_reading or not moved.isdisjoint(_SQUARE_NUMBER.findall(gap))
-
-    return [gap for gap in before.gaps if not is_outdated(gap)], [gap for gap in before.gaps if is_outdated(gap)]
-
-
-def as_file(rules: Ruleset, about: Table, comments: Mapping[int, list[str]]) -> str:
-    """A complete file of the rules of play, under the keys in `about`. No key on their source is left in it."""
-    play = {name for name, key in keys_of(Ruleset).items() if key.group or key.holds_tables}
-    table = {name: value for name, value in written(rules).items() if name in play}
-    table["dice"] = _by_sides(table["dice"])
-    if "dice_from" in table:
-        table["dice_from"] = {square: _by_sides(dice) for square, dice in table["dice_from"].items()}
-    squares = {
-        number: _inline(kept)
-        for number, square in table.pop("squares", {}).items()
-        if (kept := {name: value for name, value in square.items() if name != "notes"})
-    }
-    document = tomlkit.document()
-    for name, value in ({"format": FORMAT} | about | table).items():
-        if isinstance(value, dict):
-            document[name] = {key: _inline(inner) for key, inner in value.items()}
-        elif name == "gaps":
-            document[name] = _inline(value).multiline(True)
-        else:
-            document[name] = _inline(value, one_a_line=name == "throws")
-    if squares:
-        document["squares"] = listed = tomlkit.table()
-        for number, square in squares.items():
-            for comment in comments.get(int(number), ()):
-                listed.add(tomlkit.comment(comment.removeprefix("#").strip()))
-            listed[number] = square
-    return tomlkit.dumps(document)
-
-
-def moved_comments(before: Ruleset, cell: Cell) -> dict[int, list[str]]:
-    """The comments on the original's squares, by the square that each has moved to."""
-    moves, found = making_way(_moves(cell), before.squares), dict[int, list[str]]()
-    for text in before._document.texts:
-        for square, comments in comments_by_square(text).items():
-            found.setdefault(moves.get(square, square), []).extend(comments)
-    return found
-
-
-def _by_sides(dice: list[Any]) -> list[Any]:
-    """An ordinary die as its number of sides."""
-    return [len(die) if die == list(range(1, len(die) + 1)) else die for die in dice]
-
-
-def _inline(value: Any, one_a_line: bool = False) -> Any:
-    """A value that stays beside its key, where tomlkit would give each table a heading."""
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({name: _inline(value[name]) for name in sorted(value, key=lambda name: name not in _FIRST_KEYS)})
-        return table
-    if isinstance(value, list):
-        items = tomlkit.array()
-        items.extend(map(_inline, value))
-        return items.multiline(one_a_line)
-    return value
-
-
-def _moves(cell: Cell) -> dict[int, int]:
-    return {old: new for old, new in moved_squares(cell).items() if old != new}
-
-
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     return text[0].upper() + text[1:]

@@ -1,0 +1,96 @@
+"""How hard a board is on its players: how far it sends them back, and how closely its hazards stand."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.program import (
+    Action,
+    Advance,
+    CountBack,
+    Hold,
+    HoldAlone,
+    Jump,
+    Miss,
+    Out,
+    Program,
+    Return,
+    Trigger,
+)
+from goose_markov.rules.play.destinations import TO_ORIGIN
+from goose_markov.rules.play.lowering import lower
+from goose_markov.rules.play.meeting import MeetingPlan
+from goose_markov.rules.play.reachability import Reachability
+from goose_markov.rules.play.walk import ORIGIN, Outcome
+
+
+def setbacks(reachable: Reachability) -> dict[int, int]:
+    """For each square from which a throw can send a player back, the most squares that it can.
+
+    Jumps that follow each other in one throw add up. What other players do at a meeting is no part of this.
+    """
+    found = defaultdict[int, int](int)
+    goal = reachable.program.goal
+    for place in reachable.lotteries_from:
+        for number in reachable.outcomes_from([place]):
+            for stops in _stretches(place.square, reachable.outcomes[number]):
+                furthest = 0
+                for square in stops:
+                    furthest = max(furthest, square)
+                    if square < furthest and square != goal:
+                        found[furthest] = max(found[furthest], furthest - square)
+    return dict(found)
+
+
+def longest_setback(reachable: Reachability) -> int:
+    return max(setbacks(reachable).values(), default=0)
+
+
+def _stretches(origin: int, outcome: Outcome) -> Iterator[list[int]]:
+    """The squares on which a walk stops. Counting back from the goal is no jump, and neither is a move that is void
+    for going past it, so each of those begins a new list."""
+    stops = [origin]
+    for rule, square in outcome.fired:
+        if rule.trigger is not Trigger.OVERSHOOT:
+            stops.append(square)
+        elif rule.has(CountBack) or rule.has(Return):
+            yield stops
+            stops = []
+    if outcome.rest == ORIGIN:
+        stops.append(origin)
+    elif outcome.rest >= 0:
+        stops.append(outcome.rest)
+    yield stops
+
+
+def meetings_send_back(rules: Ruleset) -> bool:
+    """Whether a meeting can move the other player to a lower square, as far as the meeting's own rule tells."""
+    plan = MeetingPlan(lower(rules), 2, set())
+    sent = [(square, plan.effects[meeting].sends) for square, meeting in enumerate(plan.on_square)]
+    return any(target == TO_ORIGIN or 0 <= target < square for square, target in sent)
+
+
+def hazard_squares(program: Program) -> list[int]:
+    """The squares that can send a player back, cost turns, or put a player out."""
+    return sorted({square for square, action in program.actions_on_squares() if _harms(action, square)})
+
+
+def _harms(action: Action, square: int) -> bool:
+    match action:
+        case Jump():
+            return action.target < square
+        case Advance():
+            return action.squares < 0 or action.throws < 0
+    return isinstance(action, Return | Miss | Hold | HoldAlone | Out)
+
+
+def densest(hazards: Sequence[int], width: int) -> Sequence[int]:
+    """The most hazards that stand within `width` squares in a row. `hazards` is sorted."""
+    most: Sequence[int] = ()
+    first = 0
+    for last, square in enumerate(hazards):
+        while square - hazards[first] >= width:
+            first += 1
+        if last - first >= len(most):
+            most = hazards[first : last + 1]
+    return most
