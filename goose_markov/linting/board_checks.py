@@ -9,6 +9,7 @@ from goose_markov.results.quantity import exactly
 from goose_markov.rules.language.program import Program
 from goose_markov.rules.play.coverage import Coverage
 from goose_markov.rules.play.loops import EndlessWalk, name_loop
+from goose_markov.support.explanation import Explanation
 
 
 def looping_walks(program: Program, walks: Sequence[EndlessWalk]) -> Iterator[Finding]:
@@ -20,9 +21,10 @@ def looping_walks(program: Program, walks: Sequence[EndlessWalk]) -> Iterator[Fi
         origins = tuple(dict.fromkeys(each.origin for each in (first, *others)))
         faces = program.dice_at(first.origin).example(first.throw)
         likewise = f" The same throw does so from {name_squares(origins[1:])}." if origins[1:] else ""
-        message = (
-            f"A walk never comes to rest: a throw of {first.throw.total} ({name_faces(faces)}) from square "
-            f"{first.origin} loops {name_loop(first.loop)}.{likewise} {first.remedy}"
+        message = Explanation(
+            f"A throw of {first.throw.total} ({name_faces(faces)}) from square {first.origin} carries a player round "
+            f"and round for ever.{likewise}",
+            f"The walk loops {name_loop(first.loop)}. {first.remedy}",
         )
         yield Finding("endless-walk", message, None, origins, first.blamed, faces, first.loop)
 
@@ -48,7 +50,9 @@ def first_throw_wins(coverage: Coverage) -> Iterator[Finding]:
         weight = sum(throw.weight * chance for throw, chance in winning)
         odds = exactly(Fraction(weight) / sum(throw.weight for throw in dice_set.throws))
         faces = dice_set.example(winning[0][0])
-        message = f"Seat 1 wins on the first throw {name_chance(odds)}, for instance with {name_faces(faces)}."
+        message = Explanation(
+            "Seat 1 can win on the first throw.", f"{name_chance(odds)} One such throw is {name_faces(faces)}."
+        )
         yield Finding(
             "first-throw-win", message, probability=odds, sequence=(Step(1, faces, program.start, program.goal),)
         )

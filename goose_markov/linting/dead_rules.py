@@ -13,12 +13,17 @@ from goose_markov.rules.language.program import Action, Afterwards, Draw, Pay, R
 from goose_markov.rules.play.coverage import Coverage
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.walk import Walker
-from goose_markov.rules.wording.describe import square_label
+from goose_markov.rules.wording.describe import square_label, throw_label
+from goose_markov.support.explanation import reworded, statement_of
 from goose_markov.support.text import listing
+
+_AFTERWARDS = "The wait or the extra throw"
 
 
 class _Dead(NamedTuple):
     keys: list[str]
+    subject: str
+    """What a page calls those keys."""
     reason: str
     squares: tuple[int, ...] = ()
 
@@ -33,9 +38,12 @@ def dead_rules(coverage: Coverage, players: int | None, *, with_meetings: bool) 
     ]
     found = [dead for dead in found if dead.keys]
     at_default = {setting.name for setting in settings(coverage.rules) if setting.is_default} if found else set()
-    for keys, reason, squares in found:
+    for keys, subject, reason, squares in found:
         if keys := [key for key in keys if key not in at_default]:
-            message = f"{listing(keys)} can never take effect: {reason}."
+            message = reworded(
+                f"{listing(keys)} can never take effect: {reason}.",
+                f"{subject} can never take effect: {statement_of(reason)}.",
+            )
             yield Finding("rule-never-fires", message, players, squares, tuple(keys))
 
 
@@ -45,11 +53,13 @@ def _keys(actions: Iterable[Action]) -> list[str]:
 
 def _throws(coverage: Coverage) -> Iterator[_Dead]:
     fired = {rule for rule, _ in coverage.fired}
-    for rule in coverage.program.on(Trigger.THROW):
+    rules = coverage.rules
+    names = [f"an opening {throw_label(rules, throw)}" for throw in rules.opening.throws]
+    names += [f"a {throw_label(rules, throw)}" for throw in rules.throws]
+    for rule, name in zip(coverage.program.on(Trigger.THROW), names, strict=True):
         if rule in fired:
-            yield _Dead(
-                _never_taken_on(coverage, rule), "the throw always ends the game, or is overruled by a later effect"
-            )
+            reason = "the throw always ends the game, or is overruled by a later effect"
+            yield _Dead(_never_taken_on(coverage, rule), f"{_AFTERWARDS} for {name}", reason)
             continue
         condition, dice_sets = rule.condition, coverage.program.dice_sets.values()
         near = coverage.throwers_under(rule)
@@ -60,14 +70,16 @@ def _throws(coverage: Coverage) -> Iterator[_Dead]:
             if condition.holds_for(throw)
         }
         if earlier:
-            reason = f"every throw that it fits is taken first by {listing(sorted(r.key for r in earlier if r), 'or')}"
+            taken = "every throw that it fits is taken first by"
+            keys = listing(sorted(first.key for first in earlier if first), "or")
+            reason = reworded(f"{taken} {keys}", f"{taken} an earlier rule")
         elif not any(condition.holds_for(throw) for dice_set in dice_sets for throw in dice_set.throws):
             reason = "the dice cannot show such a throw"
         elif near or condition.from_nth == 1:
             reason = "nobody makes such a throw from there"
         else:
             reason = f"no turn comes to a throw number {condition.from_nth} there"
-        yield _Dead([rule.key], reason)
+        yield _Dead([rule.key], f"The rule for {name}", reason)
 
 
 def _moving(coverage: Coverage) -> Iterator[_Dead]:
@@ -75,15 +87,22 @@ def _moving(coverage: Coverage) -> Iterator[_Dead]:
     fired = {rule for rule, _ in coverage.fired}
     for rule in program.on(Trigger.OVERSHOOT):
         if rule not in fired:
-            yield _Dead([rule.key, *_fines(rule)], "no move goes past the end of the track")
+            yield _Dead(
+                [rule.key, *_fines(rule)], "The rule for a move past the goal", "no move goes past the end of the track"
+            )
     for rule in program.on(Trigger.GOOSE):
         if idle := tuple(sorted(program.by_square(Trigger.GOOSE).keys() - coverage.hopped_from)):
             keys = ["geese.squares", *([] if rule in fired else _fines(rule))]
-            yield _Dead(keys, f"no walk is carried on from {name_squares(idle)}", idle)
+            yield _Dead(keys, f"The repeated move on {name_squares(idle)}", "no move is carried on from there", idle)
     thrown = set(map(program.dice_at, coverage.origins))
     for square, dice_set in program.dice_sets.items():
         if dice_set not in thrown:
-            yield _Dead([f"dice_from.{square}"], "nobody throws from the squares that it covers", (square,))
+            yield _Dead(
+                [f"dice_from.{square}"],
+                f"The change of dice on square {square}",
+                "nobody throws from the squares that it covers",
+                (square,),
+            )
 
 
 def _fines(rule: Rule) -> list[str]:
@@ -103,7 +122,8 @@ def _modifiers(coverage: Coverage) -> Iterator[_Dead]:
         if setting.key.never and not setting.is_default:
             without = Walker(lower(with_value(coverage.rules, setting.path, setting.key.default)))
             if all(coverage.reachable.ends_alike(place, without) for place in coverage.throwers):
-                yield _Dead([setting.name], setting.key.never)
+                assert setting.key.group
+                yield _Dead([setting.name], f"One of the rules for {setting.key.group.words}", setting.key.never)
 
 
 def _squares(coverage: Coverage, with_meetings: bool) -> Iterator[_Dead]:
@@ -111,25 +131,27 @@ def _squares(coverage: Coverage, with_meetings: bool) -> Iterator[_Dead]:
         name = square_label(coverage.rules, number)
         if number not in coverage.landed:
             carried = ", and one who is carried there sets nothing off" if number in coverage.rested else ""
-            yield _Dead(_keys(rule.actions), f"nobody lands on {name}{carried}", (number,))
+            yield _Dead(_keys(rule.actions), f"The rule of {name}", f"nobody lands there{carried}", (number,))
             continue
         options = [option for action in rule.actions if isinstance(action, Draw) for option in action.options]
-        yield _Dead([drawn.key for chance, drawn in options if not chance], "its weight is 0", (number,))
+        never_drawn = [drawn.key for chance, drawn in options if not chance]
+        yield _Dead(never_drawn, f"An outcome of the draw on {name}", "it has no chance of being drawn", (number,))
         lost = [
             key
             for each in (rule, *(drawn for chance, drawn in options if chance))
             for key in _never_taken_on(coverage, each)
         ]
-        yield _Dead(
-            lost, f"{name} carries the player on, to the end of the game or to an effect that overrules it", (number,)
-        )
+        reason = "the square carries the player on, to the end of the game or to an effect that overrules it"
+        yield _Dead(lost, f"{_AFTERWARDS} on {name}", reason, (number,))
     for number, rule in coverage.program.by_square(Trigger.STANDING).items():
         name = square_label(coverage.rules, number)
         if rule.has(Release):
             if with_meetings and number not in coverage.released:
-                yield _Dead(_keys(rule.actions), f"nobody who waits on {name} is ever passed", (number,))
+                yield _Dead(
+                    _keys(rule.actions), f"Being freed on {name}", "nobody who waits there is ever passed", (number,)
+                )
         elif number not in coverage.rested:
-            yield _Dead(_keys(rule.actions), f"nobody rests on {name}", (number,))
+            yield _Dead(_keys(rule.actions), f"Being held on {name}", "nobody rests there", (number,))
 
 
 def _meetings(coverage: Coverage) -> Iterator[_Dead]:
@@ -145,12 +167,19 @@ def _meetings(coverage: Coverage) -> Iterator[_Dead]:
     def why(rule: Rule, otherwise: str) -> str:
         return (rule.unused_at_meeting()[1] if rule in happening else "") or otherwise
 
-    never = "players never meet where the general keys hold"
-    yield _Dead(dead(general), general.unused_at_meeting()[1] if general.only_shares else why(general, never))
+    never = "players never meet where the general rule holds"
+    reason = general.unused_at_meeting()[1] if general.only_shares else why(general, never)
+    yield _Dead(dead(general), "A rule for meeting another player", reason)
     if not coverage.passes:
-        yield _Dead([rule.key for rule in program.on(Trigger.PASSING)], "nobody is ever met in passing")
+        yield _Dead(
+            [rule.key for rule in program.on(Trigger.PASSING)],
+            "The rule for passing a player",
+            "nobody is ever met in passing",
+        )
     for number, rule in by_square.items():
         if number != program.start:
-            yield _Dead(dead(rule), why(rule, f"players never meet on square {number}"), (number,))
+            subject = f"A rule for meeting on {square_label(coverage.rules, number)}"
+            yield _Dead(dead(rule), subject, why(rule, "players never meet there"), (number,))
         elif rule not in happening or rule.only_shares:
-            yield _Dead([rule.key], why(rule, "nobody comes back to another on the start"), (number,))
+            reason = why(rule, "nobody comes back to another on the start")
+            yield _Dead([rule.key], "The rule for meeting on the start", reason, (number,))

@@ -50,6 +50,7 @@ class Finding:
 
     code: str
     message: str
+    """An Explanation, if it names any key or flag."""
     players: int | None = None
     """The number of players for which this was found, or None if it follows from the board alone."""
     squares: tuple[int, ...] = ()
@@ -100,11 +101,12 @@ class Findings(Provenance, Recorded, Tabular):
         ]
 
 
-def name_squares(squares: Iterable[int]) -> str:
-    """Name squares as in `square 3` or `squares 1, 2 and 3`. A long list is cut short."""
+def name_squares(squares: Iterable[int], last: str = "and") -> str:
+    """Name squares as in `square 3`, `squares 1, 2 and 3` or `square 1 or 2`. A long list is cut short."""
     numbers = list(squares)
     rest = [f"{len(numbers) - _MOST_NAMED:,} more"] if len(numbers) > _MOST_NAMED else []
-    return ("square " if len(numbers) == 1 else "squares ") + listing([*numbers[:_MOST_NAMED], *rest])
+    noun = "squares" if len(numbers) != 1 and last == "and" else "square"
+    return f"{noun} {listing([*numbers[:_MOST_NAMED], *rest], last)}"
 
 
 def name_faces(faces: tuple[int, ...]) -> str:
@@ -112,11 +114,11 @@ def name_faces(faces: tuple[int, ...]) -> str:
 
 
 def name_chance(probability: Quantity | None) -> str:
-    """Say how likely something is, in words that can follow "it happens"."""
+    """A sentence on how likely a finding is, for the terminal. A page words the finding's `probability` itself."""
     if probability is None:
-        return "in some games (the probability could not be computed)"
+        return "Its probability could not be computed."
     if probability.exact == 1:
-        return "in every game"
+        return "It happens in every game."
     if probability.value < 1e-300 or probability.value > 1 - 1e-6:
-        return f"with a probability of almost {round(probability.value)}"
-    return f"with probability {probability.value:.6g}"
+        return f"Its probability is almost {round(probability.value)}."
+    return f"Its probability is {probability.value:.6g}."

@@ -17,11 +17,12 @@ from goose_markov.rules.play.loops import endless_walks, refusable_walks
 from goose_markov.rules.play.position import StartLike, require_in_play, seats, starting_places
 from goose_markov.rules.play.reachability import Reachability
 from goose_markov.runtime.monitor import SILENT, Monitor
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import plural
 
 MAX_STEPS = 7_000_000
 """A table is searched only if it is estimated to have at most this many transitions."""
-_SKIPPED = "Deadlock, endless play and the shortest game"
+_SKIPPED = "Jams, endless play and the shortest game"
 
 
 def lint(
@@ -84,14 +85,14 @@ def _largest_table(board: Board, monitor: Monitor, *, or_smaller: bool) -> Graph
 
 
 def _not_checked(players: int, checked: int | None, has_endless_walk: bool) -> Finding:
-    too_large = f"The table of {plural(players, 'player')} is too large to search."
+    too_large = f"With {plural(players, 'player')}, there are too many positions to search."
     if has_endless_walk:
-        message = f"{_SKIPPED} cannot be checked until every walk comes to rest."
+        message = f"{_SKIPPED} cannot be checked until every move comes to rest."
     elif checked is None:
-        message = f"{too_large} {_SKIPPED} were not checked. analyze may still give the probabilities."
+        message = Explanation(f"{too_large} {_SKIPPED} were not checked.", "analyze may still give the probabilities.")
     else:
-        message = (
-            f"{too_large} {_SKIPPED} were checked for {plural(checked, 'player')} only, and may differ for {players}. "
-            f"analyze --players {players} gives the probabilities of deadlock and endless play."
+        message = Explanation(
+            f"{too_large} {_SKIPPED} were checked for {plural(checked, 'player')} only, and may differ for {players}.",
+            f"analyze --players {players} gives the probabilities of jams and endless play.",
         )
     return Finding("table-not-checked", message, players)

@@ -12,9 +12,12 @@ from goose_markov.linting.debt import can_run_into_debt
 from goose_markov.linting.findings import Finding, name_chance, name_faces, name_squares
 from goose_markov.linting.routes import Routes
 from goose_markov.results.quantity import Quantity, bounded, exactly
+from goose_markov.rules.play import turn
+from goose_markov.rules.play.board import NONE
 from goose_markov.rules.play.loops import name_loop
 from goose_markov.solvers.explicit.solution import Equations, Solution
 from goose_markov.support.arrays import Flags
+from goose_markov.support.explanation import Explanation
 from goose_markov.support.text import listing, plural
 
 EXACT_STATES = 500
@@ -43,9 +46,10 @@ class TableChecks:
             yield self._deadlock()
         if can_run_into_debt(self.graph):
             keys = tuple(entry.key for entry in self.graph.board.ledger.entries if entry.into_pot < 0)
-            message = (
-                f"{self._lead} the pot can run into debt, through {listing(keys[:_MOST_KEYS])}. The winner then takes "
-                "over the debt. If that is not meant, raise the ante or take less."
+            message = Explanation(
+                f"{self._lead} the pot can run into debt, which the winner then takes over. If that is not meant, "
+                "raise the entry stake or take less from the pot.",
+                f"It is drawn on by {listing(keys[:_MOST_KEYS])}.",
             )
             yield Finding("pot-in-debt", message, self.players, keys=keys)
         if any(self.can_win):
@@ -72,9 +76,10 @@ class TableChecks:
             faces = self.routes.faces(squares.edges[cycle[0]]["move"])
             ends = trapped & np.isin(mover, members)
             odds = self._probability(ends)
-            message = (
-                f"{self._lead} a turn never ends {name_chance(odds)}: every throw from {name_squares(members)} brings "
-                f"another. A throw of {name_faces(faces)} from square {loop[0]} begins the loop {name_loop(loop)}."
+            message = Explanation(
+                f"{self._lead} a turn can go on for ever: every throw from {name_squares(members)} brings another.",
+                f"{name_chance(odds)} A throw of {name_faces(faces)} from square {loop[0]} begins the loop "
+                f"{name_loop(loop)}.",
             )
             named = tuple(dict.fromkeys([loop[0], *members]))
             sequence = self.routes.sequence(self.routes.fewest_throws(ends))
@@ -83,10 +88,12 @@ class TableChecks:
     def _endless_play(self) -> Finding:
         graph, odds = self.graph, self._probability(self.recurrent)
         squares = tuple(np.unique(graph.board.square[graph.positions[:, self.recurrent[: graph.size]]]).tolist())
+        on_board = [square for square in squares if square != NONE]  # a player who is out stands on none
         route = self.routes.fewest_throws(~graph.leads_to(*self.endings))
-        message = f"{self._lead} play goes on for ever {name_chance(odds)}, on {name_squares(squares)}."
+        detail = name_chance(odds)
         if len(route):
-            message += f" After as few as {plural(int(graph.throws[route].sum()), 'throw')} no ending can be reached."
+            detail += f" After as few as {plural(int(graph.throws[route].sum()), 'throw')} no ending can be reached."
+        message = Explanation(f"{self._lead} play can go on for ever, on {name_squares(on_board)}.", detail)
         return Finding(
             "endless-play", message, self.players, squares, probability=odds, sequence=self.routes.sequence(route)
         )
@@ -95,8 +102,19 @@ class TableChecks:
         ends = self.graph.among([self.endings.deadlock])
         route, odds = self.routes.fewest_throws(ends), self._probability(ends)
         throws = plural(int(self.graph.throws[route].sum()), "throw")
-        message = f"{self._lead} everybody ends up held {name_chance(odds)}. It can take as few as {throws}."
+        message = Explanation(
+            f"{self._lead} the game can jam, with everybody {self._how_jammed()}.",
+            f"{name_chance(odds)} It can take as few as {throws}.",
+        )
         return Finding("deadlock", message, self.players, probability=odds, sequence=self.routes.sequence(route))
+
+    def _how_jammed(self) -> str:
+        graph, last = self.graph, self.graph.steps_into(self.endings.deadlock)
+        places = turn.play(graph.board, graph.move[last], graph.positions[:, graph.source[last]]).positions
+        squares = np.unique(graph.board.square[places]).tolist()
+        held = [square for square in squares if square != NONE]
+        ways = [f"held on {name_squares(held, 'or')}"] * bool(held) + ["out of the game"] * (NONE in squares)
+        return ", or ".join(ways)
 
     def _shortest_game(self) -> Finding:
         route = self.routes.fewest_turns(self.graph.among(self.endings.wins))

@@ -5,10 +5,10 @@ from typing import Any
 
 from goose_markov.report.comparison.files import html as report_page
 from goose_markov.report.comparison.files import save as save_report
-from goose_markov.report.document import PlainBlock
+from goose_markov.report.document import Heading, PlainBlock
 from goose_markov.report.formats.html import as_fragment
 from goose_markov.report.formats.text import as_text
-from goose_markov.report.impact_page import figure as impact_figure
+from goose_markov.report.impact_page import body as impact_body
 from goose_markov.report.impact_page import save as save_impact
 
 __all__ = ["blocks", "notebook_html", "report_page", "save_impact", "save_report", "text"]
@@ -40,5 +40,8 @@ def text(result: object) -> str:
 
 
 def notebook_html(result: Any) -> str:
-    pictures = [impact_figure(result)] if type(result).__name__ == "Impact" else []
-    return as_fragment([*blocks(result), *pictures])
+    if type(result).__name__ == "Impact":
+        from goose_markov.report.views.impact import title
+
+        return as_fragment([Heading(title(result), 1), *impact_body(result)])
+    return as_fragment(blocks(result))

@@ -42,6 +42,10 @@ class ImpactRow(Row):
     """A remark, if games are shorter without the rule because more of them jam."""
     _part: Part = field(repr=False)
 
+    @property
+    def name(self) -> str:
+        return f"without “{self._part.title}”"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Impact(Recorded, Tabular):
@@ -153,7 +157,7 @@ def _jam_note(row: Row, effect: ResultChange, baseline: Analysis, rows: int) -> 
 
 def _percent(share: Quantity) -> str:
     if share.kind != "ci99" or not share.error:
-        return f"{100 * share.value:.3g}%"
+        return "under 0.001%" if 0 < share.value < 1e-5 else f"{100 * share.value:.3g}%"
     places = max(0, -math.floor(math.log10(100 * share.error)))
     low, high = max(share.low, 0) * 10 ** (places + 2), min(share.high, 1) * 10 ** (places + 2)
     return f"{math.floor(low) / 10**places:.{places}f}% to {math.ceil(high) / 10**places:.{places}f}%"

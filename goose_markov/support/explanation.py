@@ -19,11 +19,16 @@ class Explanation(str):
         return whole
 
 
+def reworded(whole: str, statement: str) -> Explanation:
+    """A message that a page words otherwise, such as one that names a rule where the terminal names its keys."""
+    message = Explanation(whole)
+    message.statement = statement
+    return message
+
+
 def headed(message: str, label: str, name: str = "") -> Explanation:
     """The message under a heading: a `label` such as a file's name in the terminal, and a `name` or none on a page."""
-    whole = Explanation(f"{label}: {message}")
-    whole.statement = f"{name}: {statement_of(message)}" if name else statement_of(message)
-    return whole
+    return reworded(f"{label}: {message}", f"{name}: {statement_of(message)}" if name else statement_of(message))
 
 
 def message_of(error: BaseException) -> str:

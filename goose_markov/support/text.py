@@ -39,6 +39,11 @@ def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
 def listing(words: Iterable[object], last: str = "and") -> str:
     """Join words as in `a, b and c`."""
     items = [str(word) for word in words]

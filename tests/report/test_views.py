@@ -57,7 +57,7 @@ def test_the_simulated_nets_of_every_study_hold_the_truth_and_fit_a_terminal(pla
     truth = [players * chance - 1 for chance in coin_odds(players)]
     truth = {f"Seat {seat}": net for seat, net in enumerate(truth, 1)} | {"Last": truth[-1], "Most": truth[0]}
     for study, label, factor in (
-        (gm.impact(board, players, **options), "Without the ante", -1),
+        (gm.impact(board, players, **options), "The entry stake", 1),
         (gm.readings(board, players, **options), "r=b", 2),
         (gm.readings(board, players, **options), "… change", 1),
         (gm.sweep(board, {"ante": [3]}, players, **options), "3", 3),

@@ -221,7 +221,7 @@ def test_a_board_that_is_unplayable_or_endless_without_a_rule():
     first, last = study.rows[0], study.rows[-1]
     assert (first.key, first.result.endless, first.effect.turns.kind) == ("squares.4", 1, "infinite")
     assert (last.key, last.status, last.fires) == ("squares.1", "unplayable", 2)
-    assert "unplayable" in str(study) and "infinite" in str(study) and "never comes to rest" in str(study)
+    assert "unplayable" in str(study) and "no limit without it" in str(study) and "never comes to rest" in str(study)
 
 
 def test_a_board_with_nothing_to_take_out():

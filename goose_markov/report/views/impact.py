@@ -1,90 +1,129 @@
-"""The layout of `impact`: the rules in order of their effect."""
+"""The layout of `impact`: its findings, and then the rules in order of their effect.
 
-from collections.abc import Iterator
+A result holds the change when a rule is taken out. A reader is shown the opposite, which is what the rule does.
+"""
 
-from goose_markov.report.document import Heading, Paragraph, PlainBlock, Table
-from goose_markov.report.numbers import figure
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from goose_markov.report import numbers
+from goose_markov.report.comparison.findings import seat_gap
+from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
 from goose_markov.report.views.analysis import length_notes
+from goose_markov.report.views.impact_findings import findings, rule_name
 from goose_markov.report.views.provenance import in_force
 from goose_markov.report.views.seats import SeatLine, net_tables, odds_tables, summary_note
-from goose_markov.report.views.studies import RANKINGS, absence, methods, order_note, score_text, unplayable
+from goose_markov.report.views.studies import absence, methods, order_note, score_text, unplayable
 from goose_markov.results.analysis import Analysis
 from goose_markov.results.differences import difference
-from goose_markov.results.quantity import Quantity
+from goose_markov.results.quantity import Quantity, is_finite
+from goose_markov.study.effects import effect
 from goose_markov.study.impact import Impact
 from goose_markov.study.rows import Row
-from goose_markov.support.text import plural
+from goose_markov.support.text import plural, shorten
 
-_MEASURES = {
-    "turns": ("Turns", 2),
-    "minutes": ("Minutes", 2),
-    "win_1": ("Seat 1 wins", 4),
-    "deadlock": ("Deadlock", 4),
-    "endless": ("Endless", 4),
-    "pot": ("Pot", 2),
+
+class _Column(NamedTuple):
+    heading: str
+    of: Callable[[Analysis], Quantity | None]
+    is_share: bool = False
+
+
+_COLUMNS = (
+    _Column("Turns", lambda result: result.length.turns),
+    _Column("Minutes", lambda result: result.minutes),
+    _Column("Seat gap", seat_gap, is_share=True),
+    _Column("Jams", lambda result: result.deadlock, is_share=True),
+    _Column("Endless play", lambda result: result.endless, is_share=True),
+    _Column("Pot", lambda result: result.stakes.pot),
+)
+_RANKINGS = {
+    "overall": "changes to the odds, the jams, the length and the pot, added up",
+    "length": "change to the length",
+    "odds": "largest change to a seat's chance of winning",
+    "deadlock": "change to the jams",
+    "stakes": "change to the pot",
 }
-"""The measures shown, each with its heading and its number of decimals."""
-_BASELINE, _CORNER = "With all rules", "Board, and then each change"
+_BASELINE = "With all rules"
+_TERMINAL_NAME = 40
+"""The letters of a rule's name that a terminal has room for."""
+NO_RULES = "This board has no special square, goose, opening, throw rule or other rule to take out."
 
 
-def blocks(study: Impact) -> list[PlainBlock]:
-    return [Heading(title(study), 1), *body(study)]
+def blocks(study: Impact) -> Iterator[PlainBlock]:
+    yield Heading(title(study), 1)
+    if study.rows:
+        yield Bullets([f"{topic}: {text}" for topic, text in findings(study)])
+    yield from in_force(study.rules)
+    if study.rows:
+        yield rules_table(study, _TERMINAL_NAME)
+        yield from (Paragraph(row.note) for row in study.rows if row.note)
+        yield from order_note([row.effect for row in study.rows if row.effect], study.rank_by)
+        yield from seat_tables(study)
+        yield from unplayable(study.rows)
+    else:
+        yield Paragraph(NO_RULES)
+        yield from length_notes(study.baseline.minutes, study.baseline.turn_seconds, 1)
+    yield from methods([Row("all rules", study.baseline), *study.rows])
 
 
 def title(study: Impact) -> str:
     return f"{study.rules.title}: what each rule does, {plural(study.players, 'player')}"
 
 
-def body(study: Impact) -> Iterator[PlainBlock]:
-    yield from methods([Row("all rules", study.baseline), *study.rows])
-    yield from in_force(study.rules)
-    if not study.rows:
-        yield Paragraph("This board has no special square, goose, opening, throw rule or other rule to take out.")
-        yield from length_notes(study.baseline.minutes, study.baseline.turn_seconds, 1)
-        return
-    yield _table(study)
-    yield from (Paragraph(row.note) for row in study.rows if row.note)
-    yield Paragraph(
-        "Below the first row of a table, each figure is the change if that rule alone is taken out or made mild. Rules "
-        f"are ranked by their score: {RANKINGS[study.rank_by]}. Fires is how often the rule comes into play in a game "
-        "with all the rules: landings on a square, hops from geese, throws that fit, moves past the goal, or players "
-        "met under the general meeting rule."
-    )
-    yield from order_note([row.effect for row in study.rows if row.effect], study.rank_by)
-    lines = [SeatLine([_BASELINE], study.baseline)]
-    lines += [SeatLine([_label(row)], row.effect) for row in study.rows if row.effect]
-    if study.players > 2:
-        yield from odds_tables([_CORNER], lines)
-    yield from net_tables([_CORNER], lines)
-    yield from summary_note(study.players)
-    yield from unplayable(study.rows)
-
-
-def _label(row: Row) -> str:
-    return row.label[0].upper() + row.label[1:]
-
-
-def _table(study: Impact) -> Table:
-    """The table of the rules. A measure that is 0 in every row is left out."""
-    baseline = study.baseline.quantities()
-    found = [baseline, *(row.result.quantities() for row in study.rows if row.result)]
-    shown = {name: how for name, how in _MEASURES.items() if any(name in each and each[name].value for each in found)}
-    if study.players > 2:  # the odds then have a table of their own
-        shown.pop("win_1", None)
-    lines = [[_BASELINE, "", *(figure(baseline.get(name), places) for name, (_, places) in shown.items()), ""]]
+def rules_table(study: Impact, longest_name: int) -> Table:
+    """A measure that is 0 in every row is left out."""
+    baseline = study.baseline
+    results = [baseline, *(row.result for row in study.rows if row.result)]
+    columns = [column for column in _COLUMNS if any(each and each.value for each in map(column.of, results))]
+    lines = [[_BASELINE, "", *(_figure(column.of(baseline), column) for column in columns), ""]]
     for row in study.rows:
         if row.result and row.effect:
-            cells = [_change(row.result, baseline.get(name), name, places) for name, (_, places) in shown.items()]
+            cells = [_effect(column.of(baseline), column.of(row.result), column) for column in columns]
             cells.append(score_text(row.effect, study.rank_by))
         else:
-            cells = [absence(row), *[""] * len(shown)]
-        lines.append([_label(row), figure(row.fires, 3), *cells])
-    return Table(["Board", "Fires", *(heading for heading, _ in shown.values()), "Score"], lines)
+            cells = [absence(row), *[""] * len(columns)]
+        lines.append([rule_name(row, longest_name), numbers.stake(row.fires), *cells])
+    header = ["Rule", "Applies", *(column.heading for column in columns), "Score"]
+    return Table(header, lines, note=" ".join(_table_note(study)))
 
 
-def _change(result: Analysis, before: Quantity | None, name: str, places: int) -> str:
-    """The change in a measure. If the baseline's value is infinite or undefined, the new value is given instead."""
-    after = result.quantities().get(name)
-    if before is None or before.kind == "infinite":
-        return f"to {figure(after, places)}" if after != before else "the same"
-    return figure(difference(after, before), places, signed=True)
+def _table_note(study: Impact) -> Iterator[str]:
+    yield "Below the first row, each figure is what the rule does: the game with it, less the game without it."
+    for part in (row._part for row in study.rows if row.key == "overshoot"):
+        yield f"{part.title} must lead somewhere, so that rule is set against a milder one: {part.effect}."
+    yield "Rules work together, so their figures do not add up."
+    yield "“Applies” is how many times a rule comes into play in an average game."
+    if study.players > 1:
+        yield "The seat gap is the best seat's chance of winning less the worst seat's."
+    yield f"The rules are in order of their score, which is a rule's {_RANKINGS[study.rank_by]}."
+
+
+def seat_tables(study: Impact) -> Iterator[PlainBlock]:
+    """What each rule does for each seat."""
+    if study.players == 1:
+        return
+    lines = [SeatLine([_BASELINE], study.baseline)]
+    lines += [
+        SeatLine([shorten(row._part.title, _TERMINAL_NAME)], effect(study.baseline, row.result, len(study.rows)))
+        for row in study.rows
+        if row.result
+    ]
+    corner = ["What each rule adds"]
+    yield from odds_tables(corner, lines)
+    yield from net_tables(corner, lines)
+    yield from summary_note(study.players)
+
+
+def _figure(quantity: Quantity | None, column: _Column, signed: bool = False) -> str:
+    if quantity is None:
+        return "none"
+    places = 3 if quantity.kind == "ci99" else 2
+    return numbers.rounded(quantity, places, percent=column.is_share, signed=signed)
+
+
+def _effect(whole: Quantity | None, without: Quantity | None, column: _Column) -> str:
+    """If either figure is infinite or undefined, there is no difference, and the one without the rule is given."""
+    if is_finite(whole) and is_finite(without):
+        return _figure(difference(whole, without), column, signed=True)
+    return "the same" if whole == without else f"{_figure(without, column)} without it"

@@ -6,18 +6,27 @@ from fractions import Fraction
 
 import numpy as np
 
+from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import Setting, has_effect, own_settings, settings
-from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.model import Geese, Meeting, Opening, Ruleset
 from goose_markov.rules.language.program import Advance, Cause, Jump, Rule, Trigger
+from goose_markov.rules.language.values import Overshoot
 from goose_markov.rules.play.board import NONE, Board
 from goose_markov.rules.play.ledger import NO_ENTRY, Entry, Ledger
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.walk import Outcome
 from goose_markov.rules.variants.mistakes import RuleChange, as_override, without_track_end
-from goose_markov.rules.wording.describe import square_label, throw_label
+from goose_markov.rules.wording.describe import effect_words, square_effect, square_label, throw_label
+from goose_markov.support.text import listing, one_line, self_contained, shorten
 
 ANTE = "ante"
 _MEETING: Cause = "meeting"
+_PAST_THE_GOAL: dict[Overshoot, str] = {
+    "bounce": "count back",
+    "stay": "stay put",
+    "restart": "go back to the start",
+    "wrap": "go round again",
+}
 
 
 @dataclass(frozen=True)
@@ -27,9 +36,18 @@ class Part:
     key: str
     """Such as `squares.58`, `geese`, `opening`, `throws[0]`, `meeting` or `overshoot`."""
     label: str
+    """For the middle of a message, as in `square 58 (Death)`."""
     removal: RuleChange
+    title: str
+    """For a reader, as in `58 Death`."""
+    effect: str = ""
+    """What it does, as in `go to 1`, unless its title says so."""
     squares: tuple[int, ...] = ()
     """Where a picture of the board shows it."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.title}: {self.effect}" if self.effect else self.title
 
 
 def parts(rules: Ruleset) -> list[Part]:
@@ -56,24 +74,37 @@ def _overshoot(rules: Ruleset) -> Iterator[Part]:
     if rules.overshoot != "win":
         milder, words = ("win", "winning") if rules.overshoot in ("bounce", "stay") else ("bounce", "counting back")
         change = RuleChange(f"with an overshoot {words}", {"overshoot": milder})
-        yield Part("overshoot", "the overshoot", change)
+        effect = _PAST_THE_GOAL.get(rules.overshoot, f"go to {rules.overshoot}")
+        title = f"A move past {rules.track_end or 'the goal'}"
+        yield Part("overshoot", "the overshoot", change, title, f"{effect}, instead of {words}")
 
 
 def _single_keys(rules: Ruleset) -> Iterator[Part]:
-    for key, label, change in (
-        ("overshoot_pay", "the fine for an overshoot", RuleChange("", {"overshoot_pay": 0})),
-        ("track_end", "the squares past the goal", without_track_end(rules)),
-        ("dice_from", "the change of dice", RuleChange("", unset=("dice_from",))),
-        ("target_acts", "the rule that a jump's target acts", RuleChange("", {"target_acts": False})),
-        (ANTE, "the ante", RuleChange("", {ANTE: 0})),
-    ):
-        if getattr(rules, key):
-            yield Part(key, label, replace(change, text=f"without {label}"))
+    def part(key: str, label: str, change: RuleChange, title: str, effect: str = "") -> Part:
+        return Part(key, label, replace(change, text=f"without {label}"), title, effect)
+
+    if fine := rules.overshoot_pay:
+        change, title = (
+            RuleChange("", {"overshoot_pay": 0}),
+            f"The fine for a move past {rules.track_end or 'the goal'}",
+        )
+        yield part("overshoot_pay", "the fine for an overshoot", change, title, f"pay {fine}")
+    if rules.track_end:
+        yield part("track_end", "the squares past the goal", without_track_end(rules), "The squares past the goal")
+    if rules.dice_from:
+        title = f"Other dice from square {min(rules.dice_from)} on"
+        yield part("dice_from", "the change of dice", RuleChange("", unset=("dice_from",)), title)
+    if rules.target_acts:
+        change, title = RuleChange("", {"target_acts": False}), "A square that you are sent to acts too"
+        yield part("target_acts", "the rule that a jump's target acts", change, title)
+    if rules.ante:
+        yield part(ANTE, "the ante", RuleChange("", {ANTE: 0}), "The entry stake", f"pay {rules.ante}")
 
 
 def _square(rules: Ruleset, squares: Setting, number: int) -> Part:
     key, label = f"{squares.name}.{number}", square_label(rules, number)
-    return Part(key, label, RuleChange(f"without {label}", unset=(key,)), (number,))
+    removal = RuleChange(f"without {label}", unset=(key,))
+    return Part(key, label, removal, _square_title(rules, number), square_effect(rules, number), (number,))
 
 
 def _general(rules: Ruleset, setting: Setting) -> Part:
@@ -81,15 +112,38 @@ def _general(rules: Ruleset, setting: Setting) -> Part:
     key, label = setting.name, f"the {setting.name}"
     walked = [rule for trigger in (Trigger.THROW, Trigger.GOOSE) for rule in lower(rules).on(trigger)]
     squares = {square for rule in walked if _owner(rule) == key for square in rule.condition.squares or ()}
-    return Part(key, label, RuleChange(f"without {label}", unset=(key,)), tuple(sorted(squares)))
+    removal = RuleChange(f"without {label}", unset=(key,))
+    return Part(key, label, removal, *_general_words(rules, setting), tuple(sorted(squares)))
+
+
+def _general_words(rules: Ruleset, setting: Setting) -> tuple[str, str]:
+    """The title and the effect of a general table."""
+    match setting.value:
+        case Geese(name=name):
+            return (
+                "The geese" if name == Geese.name else f"The {shorten(one_line(name), 40)} squares",
+                "repeat the move",
+            )
+        case Opening(throws=throws):
+            effects = (f"on a {throw_label(rules, throw)}, {listing(effect_words(rules, throw))}" for throw in throws)
+            return "Opening throws", "; ".join(effects)
+        case Meeting(rule=rule):
+            return "Landing on another player", phrases.meeting(rule)
+    return f"The {setting.name}", ""
 
 
 def _listed(rules: Ruleset, setting: Setting) -> Iterator[Part]:
     """A patch cannot take one item out of a list, so it gives all the others again."""
     for at, rule in enumerate(setting.value):
-        label = f"the rule for a {throw_label(rules, rule)}"
-        others = as_override(rules, [*setting.value[:at], *setting.value[at + 1 :]])
-        yield Part(f"{setting.name}[{at}]", label, RuleChange(f"without {label}", {setting.name: others}))
+        throw = throw_label(rules, rule)
+        label, others = f"the rule for a {throw}", as_override(rules, [*setting.value[:at], *setting.value[at + 1 :]])
+        removal, effect = RuleChange(f"without {label}", {setting.name: others}), listing(effect_words(rules, rule))
+        yield Part(f"{setting.name}[{at}]", label, removal, f"A {throw}", effect or "move as usual")
+
+
+def _square_title(rules: Ruleset, number: int) -> str:
+    name = rules.square(number).name
+    return f"{number} {self_contained(shorten(one_line(name), 40))}" if name else f"Square {number}"
 
 
 def _owner(rule: Rule) -> str:

@@ -14,23 +14,30 @@ export function startCompare() {
   const order = () => ({ other: other.value });
   const download = downloader(sheet, "report", order);
   let savedAt = {};
+  let chosen = null;
 
   async function listOthers() {
-    if (sheet.hidden) return;
     const [drafts, boards] = await Promise.all([ask("GET", "drafts"), shippedBoards()]);
     const own = drafts.filter(({ id, damaged }) => id !== work.draft.id && !damaged).map((draft) => new Option(draftLabel(draft), draft.id));
-    const chosen = other.value || work.draft.origin;
     other.replaceChildren(element("optgroup", { label: "The catalogue" }, boards.map(({ name, title }) => new Option(title, name))));
     if (own.length) other.prepend(element("optgroup", { label: "Your boards" }, own));
-    other.selectedIndex = Math.max(0, [...other.options].findIndex(({ value }) => value === chosen));
+    other.selectedIndex = Math.max(0, [...other.options].findIndex(({ value }) => value === (chosen ?? work.draft.origin)));
     savedAt = Object.fromEntries(drafts.map(({ id, saved }) => [id, saved]));
     other.form.dispatchEvent(new Event("input"));
   }
 
-  const refresh = () => listOthers().catch((error) => notify(reason(error)));
+  const list = () => listOthers().catch((error) => notify(reason(error)));
+  const refresh = () => sheet.hidden || list();
+  function restore(kept) {
+    chosen = kept.other;
+    return list();
+  }
+
+  other.addEventListener("change", () => (chosen = other.value));
+  work.on("opened", () => (chosen = null));
   work.on("settled", refresh);
   window.addEventListener("focus", refresh);
   byId("activities").addEventListener("shown", refresh);
   byId("compare-report").addEventListener("click", download);
-  startStudy(sheet, "compare", { doing: "Comparing…", order, revision: () => savedAt[other.value] });
+  startStudy(sheet, "compare", { doing: "Comparing…", order, restore, revision: () => savedAt[other.value] });
 }

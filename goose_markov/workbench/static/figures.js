@@ -5,6 +5,9 @@ import { Job } from "./job.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
 
+const SEVERITIES = { error: "Fault.", warning: "Warning.", note: "" };
+const LONGEST_OPEN_LIST = 240; // in letters
+
 const panel = byId("figures");
 const parts = Object.fromEntries([...panel.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
 
@@ -31,7 +34,7 @@ export function startFigures(mostPlayers) {
   });
   work.on("opened", () => {
     now = before = null;
-    showGaps([]);
+    showCaveats({ gaps: [], assumed: [] });
     for (const part of Object.values(parts)) part.lastElementChild.replaceChildren();
   });
   work.on("touched", () => {
@@ -70,7 +73,6 @@ function setStale(part, isStale) {
 
 function fill(name, ...children) {
   parts[name].lastElementChild.replaceChildren(...children.filter(Boolean));
-  parts[name].classList.remove("estimated");
   setStale(parts[name], false);
 }
 
@@ -83,43 +85,60 @@ function onEvent({ estimate, about, part, lint }) {
 
 /** An estimate has no badges of change, and later figures are not compared with it. */
 function showEstimate({ note, parts: estimated }) {
-  Object.assign(byId("estimate"), { textContent: note, hidden: false });
-  for (const part of estimated) {
-    fillPart(part, null);
-    parts[part.name].classList.add("estimated");
-  }
-  byId("glance").textContent = `Estimate: seat 1 wins ${estimated[0].rows[0].text}`;
+  showEstimateNote(note);
+  for (const part of estimated) fillPart(part, null);
+  glance(estimated.flatMap(({ rows = [] }) => rows));
 }
 
-function begin({ hash, players, gaps, method }) {
+function showEstimateNote(note) {
+  Object.assign(byId("estimate"), { textContent: note, hidden: !note });
+}
+
+function begin({ hash, players, gaps, assumed, estimate }) {
   const { gesture } = work;
   const wasHalfTyped = gesture && gesture === now?.gesture; // while 30 is typed, the game with 3 is not one to compare with
   if (now?.players !== players) before = null;
   else if (now.hash !== hash && !wasHalfTyped) before = now;
   now = { hash, players, gaps, gesture, rows: new Map() };
-  byId("estimate").hidden = true;
-  showGaps(gaps);
-  fill("method", element("small", {}, method));
+  showEstimateNote(estimate);
+  showCaveats({ gaps, assumed });
 }
 
-function showGaps(gaps) {
-  byId("gaps").hidden = !gaps.length;
-  byId("gaps").querySelector("ul").replaceChildren(...gaps.map((gap) => element("li", {}, gap)));
+function showCaveats({ gaps, assumed }) {
+  const count = (items, one, several) => `${items.length} ${items.length === 1 ? one : several}`;
+  showList(byId("gaps"), gaps, `${count(gaps, "rule of the source is", "rules of the source are")} left out`);
+  showList(byId("assumed"), assumed, `${count(assumed, "thing is", "things are")} assumed`);
+}
+
+/** A short list starts open. It stays as the reader left it until it changes. */
+function showList(fold, items, summary) {
+  const list = fold.querySelector("ul");
+  fold.hidden = !items.length;
+  if (list.textContent === items.join("")) return;
+  fold.querySelector("summary").textContent = summary;
+  list.replaceChildren(...items.map((item) => element("li", {}, item)));
+  fold.open = list.textContent.length <= LONGEST_OPEN_LIST;
 }
 
 function showPart(part) {
-  for (const row of part.rows) now.rows.set(row.name, row);
+  for (const row of part.rows ?? []) now.rows.set(row.name, row);
   fillPart(part, before);
-  if (part.name === "length") {
-    const gaps = now.gaps.length ? " · some rules left out" : "";
-    byId("glance").textContent = `Seat 1 wins ${now.rows.get("win_1").text} · ${now.rows.get("turns").text} turns${gaps}`;
-  }
+  if (part.name === "length") glance([...now.rows.values()], now.gaps);
 }
 
-function fillPart({ name, rows, note }, earlier) {
+function glance(rows, gaps = []) {
+  const [turns, win, jam] = ["turns", "win_1", "deadlock"].map((wanted) => rows.find(({ name }) => name === wanted));
+  const figures = [`Turns: ${turns.text}`, jam.value > 0 ? `Jams: ${jam.text}` : `Seat 1 wins: ${win.text}`];
+  const marks = [win.is_estimate && "estimated", gaps.length && "some rules left out"];
+  byId("glance").textContent = [...figures, ...marks].filter(Boolean).join(" · ");
+}
+
+function fillPart({ name, sentences, rows, note }, earlier) {
+  if (sentences) return fill(name, element("p", {}, sentences.join(" ")), note && element("small", {}, note));
   const body = element("tbody", {}, rows.map((row) => tableRow(row, earlier?.rows.get(row.name))));
   const table = element("table", { "aria-label": parts[name].firstElementChild.textContent }, body);
   fill(name, name === "odds" && oddsBar(rows), rows.length && table, note && element("small", {}, note));
+  parts[name].classList.toggle("estimated", rows.some((row) => row.is_estimate));
 }
 
 function tableRow(row, old) {
@@ -155,10 +174,10 @@ function oddsBar(rows) {
 
 function showLint(findings) {
   const item = ({ severity, code, message }) =>
-    element("li", { class: severity, "data-code": code }, element("b", {}, severity), " ", message);
+    element("li", { class: severity, "data-code": code }, element("b", {}, SEVERITIES[severity]), " ", message);
   const [notes, faults] = [true, false].map((wanted) => findings.filter(({ severity }) => (severity === "note") === wanted));
   const isPartial = notes.some(({ code }) => code === "table-not-checked");
-  const verdict = isPartial ? "Not every check could be made: see the notes." : "No errors and no warnings.";
+  const verdict = isPartial ? "Not every check could be made: see the notes." : "Yes: no fault was found.";
   const summary = element("summary", {}, notes.length === 1 ? "1 note" : `${notes.length} notes`);
   fill(
     "lint",

@@ -6,16 +6,19 @@ from typing import Any, Literal
 
 from goose_markov.analysis.feel import feel
 from goose_markov.errors import TooLargeError
+from goose_markov.linting.findings import Finding
 from goose_markov.linting.lint import lint
 from goose_markov.report import numbers
-from goose_markov.report.views.analysis import estimate_sentence, method_sentence
-from goose_markov.results.analysis import Analysis, has_stakes
+from goose_markov.report.views.answer import MARGIN, answer
+from goose_markov.results.analysis import Analysis, EstimatedInstead, has_stakes
 from goose_markov.results.quantity import Quantity
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.play.position import seat_table
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.solvers.choice import CompiledBoard
 from goose_markov.solvers.interface import Goal
+from goose_markov.support.explanation import statement_of
+from goose_markov.support.text import capitalized, plural
 from goose_markov.workbench.messages import Event, Task
 from goose_markov.workbench.tasks.boards import rules_of
 
@@ -32,20 +35,38 @@ def figures(task: Task, monitor: Monitor) -> Iterator[Event]:
     rules, players = rules_of(task.board), task.options.players
     board, _ = seat_table(rules, players)
     result = CompiledBoard(board, monitor).analysis(Goal(TOLERANCE, method="auto", budget=_BUDGET))
-    monitor.warn(*result.warnings)
-    yield {"about": {"hash": rules.hash, "players": players, "gaps": rules.gaps, "method": method_sentence(result)}}
+    warnings = [each for each in result.warnings if not isinstance(each, EstimatedInstead)]
+    monitor.warn(*warnings)
+    about = {"hash": rules.hash, "players": players, "gaps": rules.gaps, "assumed": rules.assumed}
+    is_estimated = result.method == "simulation"
+    note = _estimate_note(result, "The game is too large to work out in full.") if is_estimated else ""
+    yield {"about": about | {"estimate": note}}
     yield from _parts(result)
-    findings = lint(rules, players, monitor=monitor).findings
-    yield {"lint": [{"severity": each.severity, "code": each.code, "message": each.message} for each in findings]}
-    yield _feel(rules, players, monitor)
+    yield {"lint": [_finding(each) for each in lint(rules, players, monitor=monitor).findings]}
+    # The games that are played for the feel would give the same warnings again, with other counts.
+    yield _feel(rules, players, monitor.without_warnings() if warnings and is_estimated else monitor)
 
 
 def estimate(result: Analysis) -> Event:
     """The figures that the page shows until a long proof replaces them."""
-    return {"estimate": {"note": estimate_sentence(result), "parts": [event["part"] for event in _parts(result)]}}
+    note = _estimate_note(result, "Proven figures will follow.")
+    return {"estimate": {"note": note, "parts": [event["part"] for event in _parts(result)]}}
+
+
+def _estimate_note(result: Analysis, reason: str) -> str:
+    return f"Estimated from {plural(result.games or 0, 'game')} that the computer played. {MARGIN} {reason}"
+
+
+def _finding(finding: Finding) -> dict[str, str]:
+    message = statement_of(finding.message)
+    if finding.probability:
+        message += f" That happens in {numbers.how_often(finding.probability)}."
+    return {"severity": finding.severity, "code": finding.code, "message": message}
 
 
 def _parts(result: Analysis) -> Iterator[Event]:
+    proven = "" if result.method == "simulation" else "Proven: calculated, not estimated."
+    yield {"part": {"name": "answer", "sentences": list(answer(result)), "note": proven}}
     yield _part("odds", _odds(result))
     yield _part("length", _length(result))
     yield _part("stakes", _stakes(result), "" if has_stakes(result) else "No stakes are paid.")
@@ -53,7 +74,7 @@ def _parts(result: Analysis) -> Iterator[Event]:
 
 def _odds(result: Analysis) -> list[dict[str, Any]]:
     rows = [_row(f"win_{seat}", f"Seat {seat} wins", odds, "share") for seat, odds in enumerate(result.win, 1)]
-    rows.append(_row("deadlock", "Deadlock", result.deadlock, "share"))
+    rows.append(_row("deadlock", "Jam", result.deadlock, "share"))
     if result.endless.value:
         rows.append(_row("endless", "Endless play", result.endless, "share"))
     return rows
@@ -66,7 +87,7 @@ def _length(result: Analysis) -> list[dict[str, Any]]:
 def _stakes(result: Analysis) -> list[dict[str, Any]]:
     if not has_stakes(result):
         return []
-    nets = [_row(f"net_{seat}", f"Seat {seat} nets", net, "gain") for seat, net in enumerate(result.stakes.net, 1)]
+    nets = [_row(f"net_{seat}", f"Seat {seat} gains", net, "gain") for seat, net in enumerate(result.stakes.net, 1)]
     return [_row("pot", "Pot", result.stakes.pot, "amount"), *nets]
 
 
@@ -74,13 +95,14 @@ def _feel(rules: Ruleset, players: int, monitor: Monitor) -> Event:
     try:
         found = feel(rules, players, tolerance=TOLERANCE, monitor=monitor)
     except TooLargeError as error:
-        return _part("feel", [], f"Not calculated: {error}")
+        return _part("feel", [], f"Not calculated. {capitalized(statement_of(error))}")
     rows = [
-        _row("idle", "Turns missed", found.idle, "share"),
+        _row("idle", "Missed turns", found.idle, "share"),
         _row("lead_changes", "Changes of lead", found.lead_changes, "length"),
-        _row("comeback", "Won from behind", found.comeback, "share"),
+        _row("comeback", "Wins from behind", found.comeback, "share"),
     ]
-    return _part("feel", rows)
+    is_estimated = any(row["is_estimate"] for row in rows)
+    return _part("feel", rows, f"Estimated from games that the computer played. {MARGIN}" if is_estimated else "")
 
 
 def _part(name: str, rows: list[dict[str, Any]], note: str = "") -> Event:
@@ -89,7 +111,8 @@ def _part(name: str, rows: list[dict[str, Any]], note: str = "") -> Event:
 
 def _row(name: str, label: str, quantity: Quantity | None, unit: Unit) -> dict[str, Any]:
     """`value` and `error` are in the unit shown, so that the page can give the change from before."""
-    row: dict[str, Any] = {"name": name, "label": label, "places": _PLACES[unit], "text": numbers.figure(None)}
+    row: dict[str, Any] = {"name": name, "label": label, "places": _PLACES[unit], "text": "none"}
+    row["is_estimate"] = quantity is not None and quantity.kind == "ci99"
     if quantity is not None:
         row["text"] = numbers.rounded(quantity, _PLACES[unit], percent=unit == "share", signed=unit == "gain")
         if math.isfinite(quantity.value) and not quantity.censored:

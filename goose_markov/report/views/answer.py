@@ -1,0 +1,52 @@
+"""One analysis in a few plain sentences: how long the game takes, how fair it is, and whether it always ends."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from goose_markov.report import numbers
+from goose_markov.report.comparison.findings import seat_gap
+from goose_markov.results.analysis import Analysis
+from goose_markov.results.differences import contenders
+from goose_markov.results.quantity import Quantity, is_finite
+
+MARGIN = "99 times in 100, the true figure lies within the margin after the ±."
+NEGLIGIBLE = 1e-6
+"""Proven figures that may differ by no more than this are called equal."""
+_NEARLY_EVEN = 0.01
+"""The seats are nearly even if the best one's chance surely exceeds the worst one's by less than this."""
+_SMALLEST_SHOWN = 1e-4
+
+
+def answer(result: Analysis) -> Iterator[str]:
+    if is_finite(turns := result.length.turns) and not result.endless.value:
+        yield f"A game takes {numbers.rounded(turns, 1)} turns on average."
+    if result.endless.value:
+        yield f"Play goes on for ever in {numbers.how_often(result.endless)}."
+        if won := result.length_given_win:
+            yield f"A game that is won takes {numbers.rounded(won.turns, 1)} turns on average."
+    if result.deadlock.value:
+        yield f"Play jams in {numbers.how_often(result.deadlock)}."
+    if result.players > 1 or not result.length_given_win:
+        yield fairness_sentence(result)
+
+
+def fairness_sentence(result: Analysis) -> str:
+    if not result.length_given_win:
+        return "Nobody won any of the games played." if result.method == "simulation" else "Nobody can win."
+    if (gap := seat_gap(result)) is None:
+        return "With one player, no seat has an advantage."
+    if gap.low <= 0 and gap.kind != "ci99" and gap.high < NEGLIGIBLE:
+        return "Every seat has the same chance."
+    best, *rivals = contenders(result.win)
+    seat = "the best seat" if rivals else f"seat {best + 1}"
+    worst = f"seat {2 - best}" if result.players == 2 and not rivals else "the worst seat"
+    lead = f"100 games, {seat} has {size(100 * gap, numbers.stake)} more wins than {worst}."
+    if gap.low <= 0:
+        lead = f"100 games, the best seat has at most {math.ceil(10_000 * gap.high) / 100:g} more wins than the worst."
+    wins = sum(odds.value for odds in result.win)  # a small gap means little if few games are won
+    return f"The seats are nearly even: in {lead}" if gap.high < _NEARLY_EVEN * wins else f"In {lead}"
+
+
+def size(quantity: Quantity, show: Callable[[Quantity], str]) -> str:
+    """An amount that is known to be above 0, and so must not read as 0."""
+    return f"under {_SMALLEST_SHOWN}" if quantity.high < _SMALLEST_SHOWN else show(quantity)
