@@ -62,7 +62,8 @@ def test_a_failure_is_a_plain_sentence_with_its_cause_folded_away(bench):
 def test_impact_opens_with_sentences_and_outlasts_a_reload_and_another_board(bench, server):
     sheet = studied(bench, "Impact", "Weigh the rules", "With all rules")
     whole, without = (gm.analyze(rules).length.turns.value for rules in (pond(), pond(unset=["squares.14"])))
-    answer = f"“14 Death: go to 1” lengthens the game most, by {whole - without:.1f} turns."
+    saved = gm.analyze(pond(unset=["squares.3"])).length.turns.value - whole
+    answer = f"“3 Bridge: pay 1; go to 7” shortens the game most, by {saved:.1f} turns."
     expect(sheet.locator(".result p").first).to_contain_text(answer)
     table = sheet.locator("table").first
     column = table.locator("thead th").all_text_contents().index("Turns")

@@ -8,8 +8,8 @@ from workbench_page import POND, cell, opened, tab, wait_for_figures
 JAMS = POND.replace('"Inn", wait = 1', '"Well", wait = "relief"').replace('"swap"', '"share"')
 JAMS = JAMS.replace("[squares]", "[squares]\n1 = { pay = 1 }\n2 = { take = 5 }\n15 = { goto = 13, wait = 1 }")
 ENDLESS = 'title = "Stuck"\ngoal = 10\ndice = [[2, 3]]\novershoot = "stay"\nsquares.1.pay = 1\nsquares.4.goto = 7'
-TOO_LONG = 'title = "Tightrope"\ngoal = 300\ndice = [2]\nmeeting.rule = "swap"\n'
-TOO_LONG += "\n".join(f"squares.{at}.goto = 0" for at in range(3, 300, 2))
+TOO_LONG = 'title = "Tightrope"\ngoal = 400\ndice = [2]\n'
+TOO_LONG += "\n".join(f"squares.{at}.goto = 0" for at in range(2, 400, 2))
 # Progress comes and goes, so each label is noted as it is shown.
 NOTE_PROGRESS = """() => {
   window.labels = new Set();
@@ -35,11 +35,13 @@ def ran(page, name, button):
     return f"#{name.lower()}"
 
 
-@pytest.mark.parametrize(("text", "words"), [(JAMS, "Play jams in"), (ENDLESS, "Play goes on for ever in")])
+@pytest.mark.parametrize(
+    ("text", "words"), [(JAMS, "Play jams in"), (ENDLESS, "Play goes on for ever in")], ids=["jams", "endless play"]
+)
 def test_the_figures_impact_and_compare(page, server, text, words):
     other = opened(page, server, POND).url.partition("#")[2]
-    page.evaluate(NOTE_PROGRESS)
     opened(page, server, text, "my-board.toml")
+    page.evaluate(NOTE_PROGRESS)
     expect(page.locator("#figures")).to_contain_text(words)
     assert jargon_on(page, "#figures") == []
     assert jargon_on(page, ran(page, "Impact", "Weigh the rules")) == []

@@ -1,6 +1,5 @@
 """Every kind of warning, error and finding that a task can send has a statement that anybody can read."""
 
-import random
 import tomllib
 from pathlib import Path
 
@@ -60,8 +59,9 @@ def test_refusals(board, words):
 
 
 def test_the_findings_of_lint_on_many_boards():
-    findings = [each for seed in range(150) for each in lint_or_nothing(wide_board(random.Random(seed), max_goal=7))]
+    findings = [each for seed in range(150) for each in lint_or_nothing(wide_board(seed, max_goal=7))]
     findings += gm.lint(TRACK | {"meeting": {"rule": "swap"}}, 30).findings
+    findings += gm.lint(TRACK | {"squares": {2: {"goto": 0, "again": True}, 3: {"goto": 0, "again": True}}}).findings
     assert {each.code for each in findings} == set(SEVERITIES)
     assert [found for each in findings for found in jargon_in(statement_of(each.message))] == []
 
