@@ -134,7 +134,7 @@ def test_minutes_are_shown_wherever_lengths_are(cli, write, tmp_path):
         assert "minutes" in lines.lower() and " 2.0" in lines, command
     cli("compare", board, "--turn-seconds", 40, "--out", tmp_path / "report.md")
     report = (tmp_path / "report.md").read_text("utf-8")
-    assert all(words in report for words in ("Minutes, at 40", "--turn-seconds 40", "Changes of the lead", "40.0%"))
+    assert all(words in report for words in ("Minutes, at 40", "--turn-seconds 40", "Changes of lead", "40.0%"))
 
 
 @pytest.mark.parametrize("seconds", [0, -1, math.nan, math.inf, "8", True])

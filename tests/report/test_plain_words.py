@@ -138,6 +138,7 @@ def test_why_turns_to_the_pot_and_then_to_the_bare_rules():
         (WELLS, 2, "one player is held on square 5 (Well) and the other on square 7"),
         ({"squares": {3: HOLD, 6: HOLD}}, 2, "every player is held on square 3 or square 6"),
         ({"squares": {3: HOLD}}, 1, "the player is held on square 3"),
+        ({"squares": {3: HOLD | {"goto": 0}, 6: HOLD}}, 1, "the player is held on the start or square 6"),
         ({"squares": {4: OUT | {"name": "Pit"}}}, 3, "every player is put out of the game by square 4 (Pit)"),
         ({"squares": {3: HOLD, 6: OUT}}, 2, "every player is held on square 3, or put out of the game by square 6"),
         ({"throws": [{"total": 2} | OUT]}, 2, "every player is put out of the game by a special throw"),

@@ -137,7 +137,8 @@ def _side(name: str, statements: Sequence[Statement]) -> str:
 
 
 def _words(share: str) -> str:
-    return " together with ".join(GROUPS[group].words for group in share.split(JOINED))
+    first, *joined = (GROUPS[group].words for group in share.split(JOINED))
+    return f"{first} together with {listing(joined)}" if joined else first
 
 
 def _title(share: str) -> str:

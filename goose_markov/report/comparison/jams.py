@@ -17,6 +17,8 @@ def where(rules: Ruleset, players: int, start: Sequence[str] | None = None, *, w
     jams = find_jams(seat_table(rules, players, start)[0])
 
     def squares(numbers: Sequence[int]) -> str:
+        if numbers[0] == rules.start:
+            return f"the start or {squares(numbers[1:])}" if numbers[1:] else "the start"
         if with_names and len(numbers) <= _MOST_NAMED:
             return listing((square_label(rules, number) for number in numbers), "or")
         return f"square {listing(runs(numbers), 'or')}"
