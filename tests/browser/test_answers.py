@@ -96,13 +96,11 @@ def test_a_comparison_is_kept_with_its_other_board_and_is_out_of_date_once_that_
     tab(page, "Compare")
     page.get_by_label("Compare with").select_option(other.partition("#")[2])
     sheet = studied(page, "Compare", "Compare", "Why they differ")
-    table = sheet.locator("table").first
-    column = table.locator("thead th").all_text_contents().index("Turns")
-    for row, rules in zip(
-        table.locator("tbody tr").all(), (pond(overrides={"squares.11.wait": 2}), pond()), strict=True
-    ):
-        assert_shows(row.locator("> *").nth(column).text_content(), gm.analyze(rules).length.turns.value)
+    lengths = sheet.locator("tr", has_text="Average turns").locator("td").all_text_contents()
+    for text, rules in zip(lengths, (pond(overrides={"squares.11.wait": 2}), pond()), strict=True):
+        assert_shows(text, gm.analyze(rules).length.turns.value)
     expect(sheet).to_contain_text("The ferry is left out.")
+    expect(sheet.locator("tr.group").first).to_have_css("display", "table-row")  # no style of another tab reaches it
 
     page.reload()
     expect(sheet.get_by_text("Why they differ")).to_be_visible()

@@ -1,5 +1,7 @@
 """A walk through the workbench with boards of several kinds, reading every word that it shows."""
 
+import re
+
 import pytest
 from jargon import jargon_in
 from playwright.sync_api import expect
@@ -24,6 +26,11 @@ def jargon_on(page, place):
     part.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
     names = part.locator("[aria-label]:visible").evaluate_all("nodes => nodes.map(node => node.ariaLabel)")
     return jargon_in("\n".join([part.inner_text(), *names]))
+
+
+def jargon_beside_files(page, place):
+    """For the screens that open and save files, and so may say "file"."""
+    return jargon_in(re.sub(r"\bfiles?\b", "", page.locator(place).inner_text()))
 
 
 def ran(page, name, button):
@@ -72,3 +79,29 @@ def test_a_game_that_is_too_long_and_a_board_with_a_fault(bench):
         bench.get_by_role("button", name="Weigh the rules").click()
         expect(bench.locator("#impact .job .problem")).to_contain_text(words)
         assert jargon_on(bench, "#impact") + jargon_on(bench, "#figures") == []
+
+
+def test_design_play_download_and_the_boards(page, server):
+    opened(page, server, JAMS, "my-board.toml")
+    page.evaluate(NOTE_PROGRESS)
+    tab(page, "Design")
+    page.get_by_role("button", name="No jams").click()
+    assert jargon_on(page, "#design") == []
+    page.get_by_role("button", name="Search", exact=True).click()
+    expect(page.locator("#design-result")).to_be_visible()
+    expect(page.locator("#design .running")).to_have_count(0)
+    assert jargon_on(page, "#design") == []
+
+    tab(page, "Play")
+    game = page.frame_locator("#play iframe")
+    game.get_by_role("button", name="Start the game").click()
+    game.locator("#throw").click()
+    expect(game.locator("#undo")).to_be_enabled()
+    assert jargon_on(page, "#play") + jargon_on(game, "body") == []
+
+    tab(page, "Download")
+    assert jargon_beside_files(page, "#download") + jargon_in("\n".join(page.evaluate("[...window.labels]"))) == []
+    page.get_by_role("link", name="Boards").click()
+    expect(page.locator("#own")).to_contain_text("Pond")
+    expect(page.locator("[data-board]").first).to_be_visible()
+    assert jargon_beside_files(page, "#boards") == []

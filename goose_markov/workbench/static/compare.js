@@ -1,9 +1,10 @@
 // Comparing the open board with another.
 
-import { draftLabel, shippedBoards } from "./catalogue.js";
+import { shippedBoards } from "./catalogue.js";
 import { byId, element } from "./dom.js";
 import { downloader } from "./downloads.js";
 import { notify } from "./notice.js";
+import { draftLabel } from "./own-boards.js";
 import { ask, reason } from "./server.js";
 import { startStudy } from "./study.js";
 import { work } from "./work.js";

@@ -1,43 +1,65 @@
-// A sheet whose form runs a task, and marks its result as out of date once the board or the form changes.
+// A sheet whose form runs a task. Its result is kept with the board, and is marked as out of date once the board or the form changes.
 
-import { capitalized, element, saveText } from "./dom.js";
+import { capitalized, element } from "./dom.js";
 import { Job } from "./job.js";
+import { keep, recall } from "./kept.js";
+import { reason } from "./server.js";
 import { work } from "./work.js";
 
-const STALE = "The board, the number of players or what you asked has changed since this was made.";
+const STALE = "Out of date: the board, the number of players or what you asked has changed since this was worked out.";
 
-/** `order` gives the task's `options` and `other`, and `revision` changes whenever that other board does. */
-export function startStudy(sheet, task, { doing, order = () => ({}), revision = () => null }) {
+/**
+ * `order` gives the task's `options` and `other`, and `revision` changes whenever that other board does.
+ * `restore` puts the order of a kept result back into the form.
+ */
+export function startStudy(sheet, task, { doing, order = () => ({}), revision = () => null, restore = () => {} }) {
   const form = sheet.querySelector("form");
   const job = new Job(sheet, () => form.requestSubmit());
   const warning = element("p", { class: "caution", hidden: "" }, STALE);
   const result = element("div", { class: "result" });
-  let madeKey = null;
-  sheet.append(warning, result);
-  const key = () => JSON.stringify([work.key, order(), revision()]);
-  const check = () => setStale(madeKey !== key());
+  const problem = element("p", { class: "problem", role: "alert", hidden: "" });
+  /** The result that is shown: the `order` and the `key` that it answers, and its `fragments` of HTML. */
+  let made = null;
+  sheet.append(warning, problem, result);
+  const key = () => JSON.stringify([work.draft.version, work.draft.players, order(), revision()]);
+  const check = () => setStale(made?.key !== key() || work.unsaved.length > 0);
 
   function setStale(isStale) {
-    warning.hidden = !isStale || !result.children.length;
+    warning.hidden = !isStale || !made;
     result.classList.toggle("stale", isStale);
   }
+
+  function show(next) {
+    made = next;
+    result.replaceChildren(...(made?.fragments ?? []).map(documentOf));
+    problem.hidden = true;
+    check();
+  }
+
+  const complaint = (lead) => (error) => Object.assign(problem, { textContent: `${lead} ${capitalized(reason(error))}`, hidden: false });
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     await work.saved();
-    result.replaceChildren();
-    madeKey = key();
-    check();
-    function onEvent(event) {
-      result.append(nodeOf(event));
-      check();
+    const { id } = work.draft;
+    const next = { key: key(), order: order(), fragments: [] };
+    // The last result stays until the new one comes, so that a run which is stopped loses nothing.
+    function onEvent({ html }) {
+      if (made !== next) show(next);
+      next.fragments.push(html);
+      result.append(documentOf(html));
+      keep(id, task, next).catch(complaint("This result could not be kept, and will be gone after a reload."));
     }
-    job.run(task, { ...order(), doing, onEvent });
+    job.run(task, { ...next.order, doing, onEvent });
   });
-  work.on("opened", () => {
+  work.on("opened", async () => {
+    const { id } = work.draft;
     job.cancel();
-    result.replaceChildren();
-    setStale(false);
+    show(null);
+    const kept = await recall(id, task).catch(() => null); // the other parts of the page say what is wrong
+    if (!kept || made || id !== work.draft.id) return;
+    await restore(kept.order);
+    if (!made && id === work.draft.id) show(kept);
   });
   work.on("touched", () => {
     if (job.isRunning) job.cancel("Stopped, since the board has changed.");
@@ -47,34 +69,9 @@ export function startStudy(sheet, task, { doing, order = () => ({}), revision = 
   form.addEventListener("input", check);
 }
 
-function nodeOf({ html, file, new_board: board }) {
-  if (html) return documentOf(html);
-  return file ? gameOf(file) : offerOf(board);
-}
-
 /** The library wrote this HTML, and has escaped the text in it. */
 function documentOf(html) {
   const node = element("div", { class: "document" });
   node.innerHTML = html;
-  for (const table of node.querySelectorAll("table:not(.scroll > table)")) {
-    const box = element("div", { class: "scroll", tabindex: 0 });
-    table.replaceWith(box);
-    box.append(table);
-  }
   return node;
-}
-
-/** The game runs in a frame of its own. It is the same page that can be downloaded. */
-function gameOf(file) {
-  const link = element("a", { href: file.address, target: "_blank", rel: "noopener" }, "Open the game in a window of its own");
-  const frame = element("iframe", { src: file.address, title: "The game", onload: () => link.scrollIntoView() });
-  return element("div", {}, element("p", {}, link), frame);
-}
-
-function offerOf({ id, name, text, problem }) {
-  if (problem) {
-    const download = element("button", { onclick: () => saveText(name, text) }, `Download ${name}`);
-    return element("p", { class: "problem" }, `The new board is not saved. ${capitalized(problem)}`, download);
-  }
-  return element("p", {}, element("a", { class: "button primary", href: `#${id}` }, `Open ${name}`));
 }
