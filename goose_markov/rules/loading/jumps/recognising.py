@@ -10,8 +10,8 @@ from goose_markov.rules.language.keys import keys_of
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.support.decoding import decode
 
-_KEYS = {"format", "extends", "readings", *keys_of(Ruleset)} - {"goal", "start", "title"}
-"""A list may give those three as well."""
+_KEYS = {"format", "extends", "readings", *keys_of(Ruleset)} - {"goal", "start"}
+"""A list may give those two as well."""
 _RULESET_KEY = re.compile(rf"""^[ \t\[]*+["']?(?:{"|".join(_KEYS)})["']?[ \t]*+[=.\]]""", re.M)
 _MAX_BYTES = 2**20
 

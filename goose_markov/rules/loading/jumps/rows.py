@@ -5,19 +5,31 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from goose_markov.rules.language.patch import MAX_NESTING
 from goose_markov.rules.loading.jumps.vocabulary import has_only_known_words, words_in
 from goose_markov.support.text import one_line, shorten
 
-_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+MAX_ROWS = 60_000
+"""Six for each square of the longest board, since some shapes take several for a jump."""
+MAX_ROW = 100_000
+_TOO_LONG = f"the list is past the limit of {MAX_ROWS:,} rows. No board has so many jumps."
+
+_INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060\ufe0f]")
+_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+"""A quote that is never closed still matches, so that no text is scanned twice."""
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|//.*|(?:^[ \t]*+#|#(?!\d)).*)", re.M)
 """Within a line, as in "Ladder #2", the sign before a number begins no comment."""
 _NESTED = re.compile(r"\{|\[(?!\[?[ \w]*+\])|\[[ \d]++\d \d|\([ \t]*+\n")
 """A bracket that holds data, unlike those of `[snakes]` and `board[3] = 12`."""
 _INNERMOST = rf"[\[({{](?:{_STRING}|[^\[\](){{}}\"])*+[\])}}]"
 _TOKEN = re.compile(
-    rf"(?P<group>{_INNERMOST})|{_STRING}|(?P<open>[\[({{])|(?P<close>[\])}}])|(?P<end>[,;\n])|[^\[\](){{}}\",;\n]+|."
+    rf"(?P<group>{_INNERMOST})|{_STRING}|(?P<open>[\[({{])|(?P<close>[\])}}])|(?P<end>[,;\n][,;\n]*+)|[^\[\](){{}}\",;\n]+|."
 )
 _NUMBERED_KEY = re.compile(r"""\d["']?\s*+(?::|=|-+>|→)""")
+_TEXT_FIELD = re.compile(
+    r'''("(?!type"|kind")[^\W\d]\w*+"[ \t]*+:)[ \t]*+"(?=[^"\n]*?[^\W\d])(?:[^"\\\n]|\\.)*+"''', re.I
+)
+"""A name or a note in JSON. Its words and numbers say nothing of the jump."""
 _YAML_FIELD = re.compile(r"[ \t]++[^\W\d]++:[ \t]++\S")
 
 
@@ -31,19 +43,28 @@ class Row(NamedTuple):
         return f"row {self.line} ({shorten(one_line(self.text), 40)})"
 
 
-class UnclosedError(ValueError):
-    """A bracket that opens in `row` is never closed, so the list may have been cut short."""
+class BrokenError(Exception):
+    """The text cannot even be cut into rows."""
 
-    def __init__(self, row: Row) -> None:
-        self.row = row
+    def __init__(self, row: Row, problem: str) -> None:
+        self.row, self.problem = row, problem
 
 
 def rows_of(text: str) -> list[Row]:
     """The rows that hold a letter or a digit. Data in brackets has a row for each item, even on one line."""
-    text = unicodedata.normalize("NFKC", text).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    text = re.sub("\r\n?|[\v\f\x85\u2028\u2029]", "\n", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+    if text.count("\n") > MAX_ROWS:
+        raise BrokenError(Row(MAX_ROWS + 1, "..."), _TOO_LONG)
     text = _STRING_OR_COMMENT.sub(_without_comment, text)
-    rows = _items(text) if _NESTED.search(text) else _lines(text)
-    return [row for row in rows if row.is_label or re.search(r"[^\W_]|[🐍🪜]", row.text)]
+    rows: list[Row] = []
+    for row in _items(_TEXT_FIELD.sub(r"\1", text)) if _NESTED.search(text) else _lines(text):
+        if len(row.text) > MAX_ROW:
+            raise BrokenError(row, f"this is past the limit of {MAX_ROW:,} characters. Give each jump a row.")
+        if row.is_label or re.search(r"[^\W_]|[🐍🪜]", row.text):
+            rows.append(row)
+        if len(rows) > MAX_ROWS:
+            raise BrokenError(row, _TOO_LONG)
+    return rows
 
 
 def _without_comment(found: re.Match[str]) -> str:
@@ -67,13 +88,20 @@ def _lines(text: str) -> list[Row]:
     return rows
 
 
+def _label(line: int, text: str) -> Row:
+    """Without the sizes in a declaration such as `int jumps[6][2] =`."""
+    return Row(line, re.sub(r"\[\d++\]", "", text), is_label=True)
+
+
 def _items(text: str) -> Iterator[Row]:
     """The items of JSON, or of a program's literal. A pair or a record stays in one row, with any key before it."""
     line, item, opened = 1, "", list[Row]()
     for token in _TOKEN.finditer(text):
         part, kind = token[0], token.lastgroup
-        if kind == "group" and _NUMBERED_KEY.search(part):  # a table from squares to squares
-            yield Row(line, item, is_label=True)
+        if kind == "group" and part.startswith("[") and re.match(r"[\w\]]", item[-1:]):  # an index, or a type's part
+            item += part
+        elif kind == "group" and _NUMBERED_KEY.search(part):  # a table from squares to squares
+            yield _label(line, item)
             for offset, inner in enumerate(part[1:-1].split("\n")):
                 yield from (Row(line + offset, each) for each in re.split("[,;]", inner))
             item = ""
@@ -83,13 +111,15 @@ def _items(text: str) -> Iterator[Row]:
         elif kind is None:
             item += part
         else:
-            yield Row(line, item, is_label=kind == "open" and bool(item.strip()))
+            yield _label(line, item) if kind == "open" and item.strip() else Row(line, item)
             if kind == "open":
                 opened.append(Row(line, item + part))
+                if len(opened) > MAX_NESTING:
+                    raise BrokenError(opened[-1], f"brackets are nested past the limit of {MAX_NESTING}. Remove some.")
             elif kind == "close" and opened:
                 opened.pop()
             item = ""
         line += part.count("\n")
     yield Row(line, item)
     if opened:
-        raise UnclosedError(opened[-1])
+        raise BrokenError(opened[-1], "this bracket is never closed. Check that the list is whole.")

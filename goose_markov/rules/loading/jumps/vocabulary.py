@@ -28,6 +28,7 @@ _INITIALS: dict[str, Kind] = {"s": "snake", "c": "snake", "l": "ladder"}
 _SQUARE_WORDS = {"square", "position", "pos", "cell", "field", "tile", "space"}
 KIND_LABELS = {"type", "kind"}
 _FILLERS = {"and", "the", "a", "at", "on", "of", "go", "goes", "leads", "jump", "jumps", "name", "number", "no", "id"}
+_ABOUT_THE_GAME = {"players", "age", "ages", "years", "minutes", "dice", "die", "squares", "version"}
 _KNOWN = {*_ROLES, *_KINDS, *_SQUARE_WORDS, *KIND_LABELS, *_FILLERS}
 
 
@@ -36,12 +37,13 @@ def words_in(text: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|[🐍🪜]", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
 
 
-def has_unknown_words(text: str) -> bool:
-    return not _KNOWN.issuperset(words_in(text)) and kind_in(text) is None
-
-
 def has_only_known_words(text: str) -> bool:
     return _KNOWN.issuperset(words_in(text))
+
+
+def is_about_the_game(text: str) -> bool:
+    """As in "Ages 5 to 10"."""
+    return not _ABOUT_THE_GAME.isdisjoint(words_in(text))
 
 
 def kinds_in(text: str) -> set[Kind]:
