@@ -241,6 +241,39 @@ def test_two_windows_do_not_write_over_each_other(server):
     assert change(server, draft, step="undo")["version"] == first["version"]
 
 
+def test_a_copy_is_a_board_of_its_own_without_the_game_in_play(server):
+    draft = upload(server, f'title = "Pond"  # for now\n{SMALL}')
+    assert draft["title"] == "Pond"
+    ask(server, "PUT", f"/api/drafts/{draft['id']}/kept/play", {"turn": 3})
+    copy = ask(server, "POST", f"/api/drafts/{draft['id']}/copy", {"title": "Lake"})
+    assert (copy["name"], copy["version"]["text"]) == ("Lake.toml", f'title = "Lake"  # for now\n{SMALL}')
+    assert ask(server, "GET", f"/api/drafts/{copy['id']}/kept/play") is None
+    assert ask(server, "GET", f"/api/drafts/{draft['id']}") == draft
+    broken = upload(server, "goal = ")
+    assert ask(server, "POST", f"/api/drafts/{broken['id']}/copy", {"title": "Lake"})["version"] == broken["version"]
+
+
+def test_a_listed_board_needs_no_worker_again_and_a_discarded_one_leaves_nothing(tmp_path):
+    drafts = Drafts(tmp_path)
+    for number in range(100):
+        drafts.save(new_draft("board", Version(text=f'title = "Number {number}."\n{SMALL}'), None))
+    with served(tmp_path) as server:
+        first, *others = ask(server, "GET", "/api/drafts")
+        ask(server, "DELETE", f"/api/drafts/{first['id']}")
+        assert ask(server, "GET", "/api/drafts") == others
+    assert {each["title"] for each in (first, *others)} == {f"Number {number}." for number in range(100)}
+    assert not any(first["title"] in file.read_text() for file in tmp_path.iterdir())
+    with served(tmp_path) as server:
+        workers = server.workers()
+        for worker in workers:
+            worker.suspend()
+        try:
+            assert ask(server, "GET", "/api/drafts") == others
+        finally:
+            for worker in workers:
+                worker.resume()
+
+
 def test_a_task_stops_when_the_page_drops_it(server):
     def time_spent():
         return sum(sum(worker.cpu_times()[:2]) for worker in server.workers())

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from goose_markov.rules.loading.jumps.vocabulary import Kind, Role
 from goose_markov.support.text import shorten
 
 EITHER_WAY = "the columns could be read either way."
-NO_JUMP = "this is not one jump. Write the square where it begins and the one where it ends, as in 3 12."
+NO_JUMP = "this is not one jump. Write where it begins and where it ends, as in 3 12, or put # before a remark."
 _MOST_DIGITS = 9
 
 
@@ -49,11 +50,12 @@ def _directed(squares: dict[Role, int], kind: Kind | None) -> tuple[int, int]:
 
 
 def _square(number: str) -> int:
-    """A whole number, perhaps as a spreadsheet's 3.0. In 1.000 the point could stand for thousands, so that is none."""
+    """A whole number, perhaps as 3.0 or 3.0e+00. In 1.000 the point could stand for thousands, so that is none."""
     shown = shorten(number, 20)
     if number.startswith("+"):
         raise UnclearError(f"{shown} looks like a distance. Give the square on which the jump ends.")
-    whole, _, decimals = re.sub("[,٫]", ".", number.replace("−", "-")).partition(".")
-    if len(whole) > _MOST_DIGITS or decimals.strip("0") or len(decimals) == 3:
+    spelt = number.replace("−", "-").replace(",", ".")
+    value = Decimal(spelt)
+    if value.adjusted() >= _MOST_DIGITS or value != int(value) or re.search(r"\.\d{3}$", spelt):
         raise UnclearError(f"{shown} is not a square. Write its number, with no point or comma in it.")
-    return int(whole)
+    return int(value)

@@ -6,7 +6,7 @@ from goose_markov.rules.loading.jumps import vocabulary as words
 from goose_markov.rules.loading.jumps.ends import EITHER_WAY, NO_JUMP, End, UnclearError
 from goose_markov.rules.loading.jumps.vocabulary import Role
 
-NUMBER = re.compile(r"((?:(?<![\w\-+−])[-+−])?(?<![^\W_])(?<!\d\.)\d++(?:\.\d++)?+(?![^\W_]|\.\d))")
+NUMBER = re.compile(r"((?:(?<![\w\-+−])[-+−])?(?<![^\W_])(?<!\d\.)\d++(?:\.\d++)?+(?:[eE][-+]\d\d)?+(?![^\W_]|\.\d))")
 """A sign counts only if it does not join two numbers, as it does in 14-4. Digits that touch a letter are no number."""
 BACK_ARROW = re.compile(r"<[-=]|[←⇐⟵⬅]")
 _ARROW = re.compile(r"[>→⇒⟶➔➜➡↦⇨↗↘]")

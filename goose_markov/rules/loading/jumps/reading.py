@@ -156,7 +156,10 @@ class _Reader:
     def _read_phrase(self, row: Row, kind: Kind | None) -> None:
         phrase, is_above_the_jumps = Phrase(row.text), not (self._found.jumps or self._half)
         is_doubtful = phrase.may_be_remark and (not self._has_names or words.is_about_the_game(row.text))
-        is_title = phrase.is_remark or (is_doubtful and row.line < self._first_header_line)
+        if row.line < self._first_header_line:
+            is_title = phrase.is_remark or is_doubtful
+        else:  # two cells, as in "n/a 12", are more likely a damaged jump
+            is_title = phrase.is_remark and (len(phrase.numbers) > 1 or len(cells_of(row.text)) > 2)
         if phrase.is_setting or (is_title and is_above_the_jumps):
             self._found.left_out.append(row)
             return

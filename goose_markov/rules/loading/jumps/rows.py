@@ -17,8 +17,12 @@ _TOO_LONG = f"the list is past the limit of {MAX_ROWS:,} rows. No board has so m
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060\ufe0f]")
 _STRING = r'"(?:[^"\\\n]|\\.)*+"?'
 """A quote that is never closed still matches, so that no text is scanned twice."""
-_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|//.*|(?:^[ \t]*+#|#(?!\d)).*)", re.M)
-"""Within a line, as in "Ladder #2", the sign before a number begins no comment."""
+_HASH = r"#(?!N/A|[A-Z/0]++[!?]|#*+[;,\t])"
+"""The sign begins no comment in a spreadsheet's error, such as #DIV/0!, or as a cell of its own."""
+_STRING_OR_COMMENT = re.compile(
+    rf"{_STRING}|(?P<comment>/\*(?s:.*?)(?:\*/|\Z)|//.*|(?:^[ \t]*+{_HASH}|(?<!#){_HASH}(?!\d)).*)", re.MULTILINE
+)
+"""Nor does it before a number within a line, as in "Ladder #2"."""
 _NESTED = re.compile(r"\{|\[(?!\[?[ \w]*+\])|\[[ \d]++\d \d|\([ \t]*+\n")
 """A bracket that holds data, unlike those of `[snakes]` and `board[3] = 12`."""
 _INNERMOST = rf"[\[({{](?:{_STRING}|[^\[\](){{}}\"])*+[\])}}]"

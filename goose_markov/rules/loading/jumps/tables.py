@@ -11,7 +11,7 @@ from goose_markov.rules.loading.jumps.ends import NO_JUMP, End, UnclearError
 from goose_markov.rules.loading.jumps.vocabulary import Kind, Role
 
 _DELIMITERS = "\t;|,"
-_NUMBER_CELL = re.compile(r"""(?:=?"|')?([-+−]?\d++(?:[.,]\d++)?)["']?""")
+_NUMBER_CELL = re.compile(r"""(?:=?"|')?([-+−]?\d++(?:[.,]\d++)?(?:[eE][-+]\d\d)?)["']?""")
 """A spreadsheet may mark a number as text, as in '3 or ="3"."""
 
 
