@@ -130,7 +130,7 @@ def test_a_download_and_the_list_to_compare_with_follow_the_title(page, server):
     expect(page.locator("#compare option", has_text="Weir (copy), ")).to_have_count(1)
     tab(page, "Download")
     with page.expect_download() as download:
-        page.locator("#download").get_by_role("button", name="Download the board").click()
+        page.locator("#download").get_by_role("button", name="Download the board’s file").click()
     assert download.value.suggested_filename == "Mill-race.toml"
 
 
