@@ -16,7 +16,7 @@ def report(ruleset: str) -> Report:
     (game,), result, rules = named_games(comparison), comparison.rows[0].result, gm.load(ruleset)
     assert result
     seats, stakes = range(1, result.players + 1), result.stakes
-    by_seat = {"pays": "paid", "takes": "won", "nets": "net"}
+    by_seat = {"pays": "paid", "takes": "won", "gains": "net"}
     sections = {
         "Odds": {f"Seat {seat} wins": f"win_{seat}" for seat in seats} | {"Jam": "deadlock"},
         "Average length": {"Turns": "turns", "Rounds": "rounds", "Throws of the dice": "throws"},

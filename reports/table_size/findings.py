@@ -51,7 +51,7 @@ def _net(each: Print) -> str:
     cells = sum(sitting.players for sitting in each.sittings)
     losing = [s for s in each.sittings if all(sure_sign(net, cells) < 0 for net in s.nets)]
     most = max(net.high for sitting in each.sittings for net in sitting.nets)
-    claim = f"{_by_seat(best, each, 'has the best net')}. No" if best else "no"
+    claim = f"{_by_seat(best, each, 'comes off best')}. No" if best else "no"
     text = f"In {each.name} {claim} seat gains more than {most + 0.005:.2f} counters a game."
     for sitting in losing:
         jams = f"{sitting.means.deadlock:.0%} of games jam and leave the pot unclaimed"

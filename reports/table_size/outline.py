@@ -15,7 +15,7 @@ from table_size.findings import findings
 from table_size.study import GAMES, MOST_SOLVED, PURSE, Print, Sitting
 
 _METHOD = (
-    f"Odds, averages and nets are proven for up to {MOST_SOLVED} players. At each larger table they are estimated from "
+    f"Odds, averages and gains are proven for up to {MOST_SOLVED} players. At each larger table they are estimated from "
     f"{GAMES:,} trial games, and so are the purses and the limits of 95% of games at every table. 99 times in 100, the "
     "true value is as near as a ± says, or within a range in brackets. Each board is played as it is usually read. The "
     "findings name a best seat only at the tables where the estimates tell it from every other."
@@ -44,9 +44,9 @@ def report(prints: Sequence[Print], command: str) -> Report:
         Heading("Each seat's edge"),
         pictures.edges(prints),
         _seats(prints, lambda s: [100 * edge for edge in s.edges], "Each seat's edge, in percentage points."),
-        Heading("Each seat's net"),
+        Heading("Each seat's gain"),
         pictures.nets(prints),
-        _seats(prints, lambda s: s.nets, "Each seat's net, in counters a game."),
+        _seats(prints, lambda s: s.nets, "Each seat's gain, in counters a game."),
         Heading("The purse"),
         pictures.purses(prints),
         _table(

@@ -94,7 +94,7 @@ def edges(prints: Sequence[Print]) -> Figure:
 
 def nets(prints: Sequence[Print]) -> Figure:
     unit = "Average winnings less payments, in counters a game"
-    panels = _grids("nets", "each seat's net", unit, prints, lambda sitting: sitting.nets)
+    panels = _grids("nets", "each seat's gain", unit, prints, lambda sitting: sitting.nets)
     return Figure(f"Who takes more than they pay. {_SHADES}", panels)
 
 

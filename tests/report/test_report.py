@@ -30,7 +30,7 @@ MEASURES = {
     r"Seat (\d+) wins": "win_{}",
     r"Seat (\d+) pays": "paid_{}",
     r"Seat (\d+) takes": "won_{}",
-    r"Seat (\d+) nets": "net_{}",
+    r"Seat (\d+) gains": "net_{}",
     r"Square (\d+).*": "by_cause_{}",
     r"Jam.*": "deadlock",
     "Turns": "turns",

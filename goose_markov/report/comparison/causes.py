@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from goose_markov.report import numbers
 from goose_markov.report.comparison.games import MEAN_NAMES, MEANS, NOTHING, ComparedGame
-from goose_markov.report.document import Block, Figure, Fold, Heading, Paragraph, Remark, Table, grouped
+from goose_markov.report.document import Block, Figure, Fold, Heading, Paragraph, Remark, Table, Terms, grouped
 from goose_markov.report.figures.charts import Bar, Bars
 from goose_markov.report.figures.panel import plotted
 from goose_markov.results.quantity import Quantity, exceeds
@@ -63,7 +63,7 @@ def in_words(games: Sequence[ComparedGame], attributions: Sequence[Attribution])
     """The section without its charts."""
     for pair in _pairs(games, attributions):
         if text := _explained(pair):
-            yield Paragraph(text)
+            yield Terms([("In short", text)], prominent=True)
         yield from _rules(pair)
 
 

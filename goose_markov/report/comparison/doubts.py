@@ -216,6 +216,6 @@ def _table(doubted: Sequence[_Doubted]) -> Table:
         return [label, numbers.length(result.length.turns), *shares, numbers.stake(result.stakes.pot), *nets]
 
     groups = [(each.game.name, [cells(*line) for line in ((_AS_READ, each.baseline), *each.rows)]) for each in doubted]
-    header = ["Reading", "Turns", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot", *(f"Seat {seat} nets" for seat in seats)]
+    header = ["Reading", "Turns", "Seat 1 wins", "Seat 2 wins", "Jam", "Pot", *(f"Seat {seat} gains" for seat in seats)]
     caption = "The result under each reading, with two players. All these figures are proven."
     return Table(header, grouped(groups), caption=caption, folded=True)

@@ -101,7 +101,7 @@ def _sheets(games: Sequence[ComparedGame], sizes: Sequence[int], evidence: Evide
     if evidence.feels:
         yield _feel(games, sizes, evidence.feels)
     if _any_stakes(games, sizes):
-        note = "The winner takes the pot, and nobody does after a jam. A seat nets what it gets less what it pays."
+        note = "The winner takes the pot, and nobody does after a jam. A seat gains what it gets less what it pays."
         yield _Sheet("Stakes by seat, in counters, on average over all games.", by_size(_stakes_by_seat), note)
         causes = by_size(_stakes_by_cause)
         has_dashes = any(NOTHING in row.cells for rows in causes.values() for row in rows)
@@ -181,7 +181,7 @@ def _stakes_by_seat(results: Results) -> Iterator[MeasureRow]:
     received = _by_seat(results, "receives in play", "received") if any(map(any_received, results)) else {}
     amounts = _by_seat(results, "pays", "paid") | received | _by_seat(results, "takes", "won")
     yield from _rows(results, amounts, numbers.stake)
-    yield from _rows(results, _by_seat(results, "nets", "net"), partial(numbers.stake, signed=True))
+    yield from _rows(results, _by_seat(results, "gains", "net"), partial(numbers.stake, signed=True))
     if any(result.stakes.unclaimed.value for result in results):
         yield from _rows(results, {"Left in the pot by jams": "unclaimed"}, numbers.stake)
 

@@ -139,12 +139,12 @@ def _rows(table: Table) -> list[str]:
     # On a phone, cells that do not fit side by side are stacked, each with the name of its column.
     is_stacked = len(table.header) > (_MOST_PHONE_COLUMNS if table.kind == "numbers" else 2)
     names = [f' data-column="{_text(name)}"' if is_stacked else "" for name in table.header]
-    kinds = ["" if table.is_right(at) else ' class="sentence"' for at in range(len(table.header))]
+    kinds = ["" if table.is_right(at) else ' class="in-words"' for at in range(len(table.header))]
     head = "".join(f'<th scope="col"{side}>{_text(name)}</th>' for name, side in zip(table.header, sides, strict=True))
     lines = [f"<thead><tr>{head}</tr></thead><tbody>"]
     for at, row in enumerate(table.rows):
         if isinstance(row, GroupTitle):
-            title = f'<tr class="group"><th scope="rowgroup" colspan="{len(sides)}">{_text(row.text)}</th></tr>'
+            title = f'<tr class="group-title"><th scope="rowgroup" colspan="{len(sides)}">{_text(row.text)}</th></tr>'
             lines.append(f"</tbody><tbody>{title}" if at else title)
         elif isinstance(row, Remark):
             lines.append(f'<tr class="remark"><td colspan="{len(sides)}">{_text(row.text)}</td></tr>')

@@ -43,7 +43,7 @@ def net_tables(corner: Sequence[str], lines: Sequence[SeatLine]) -> Iterator[Pla
         return figures.stakes.net if isinstance(figures, Analysis) else figures.net
 
     if any(isinstance(line.figures, Analysis) and has_stakes(line.figures) for line in lines):
-        yield Heading("Each seat's net: what it gets less what it pays")
+        yield Heading("Each seat's gain: what it gets less what it pays")
         yield from _tables(corner, lines, nets, 4, signed=True)
 
 
