@@ -3,6 +3,8 @@
 from playwright.sync_api import expect
 from workbench_page import tab
 
+import goose_markov as gm
+
 
 def begin(game, *names, real_dice=False):
     """Fill in the set-up and start. Without names, it takes the number of players that is offered."""
@@ -43,3 +45,15 @@ def frame_of(page):
 def play_tab(page):
     tab(page, "Play")
     return frame_of(page)
+
+
+def open_file(page, path, rules, players=2):
+    """Save a game and open it at its set-up."""
+    gm.save_game(rules, path, players=players, force=True)
+    page.goto(f"{path.as_uri()}#seed=1")
+    return page
+
+
+def chances(game):
+    """Each player's chance as the page has it, before rounding."""
+    return game.locator("#seats tbody .odds").evaluate_all("cells => cells.map(cell => Number(cell.dataset.chance))")

@@ -86,6 +86,7 @@ class WorkbenchHome {
     root.classList.add("framed");
     addEventListener("message", ({ source, data }) => source === parent && handlers[data.kind]?.(data));
     new ResizeObserver(() => this.#post("height", { height: Math.ceil(root.getBoundingClientRect().height) })).observe(root);
+    addEventListener("focus", () => this.#post("focus"));
     this.#post("ready");
   }
 

@@ -62,7 +62,7 @@ class Page {
   undo() {
     if (document.body.dataset.stage !== "play" || this.#game.states.length === 1) return;
     this.#game.undo();
-    this.#showControls();
+    this.#askForDice();
     this.pause();
     this.#keep();
   }
@@ -81,6 +81,7 @@ class Page {
     element("autoplay").addEventListener("click", () => {
       if (this.#isAutoplaying) return this.pause();
       this.#isAutoplaying = true;
+      element("board").scrollIntoView({ block: "nearest" });
       this.#throwDice(null);
     });
     onSingleClick(element("restart"), () => this.#askToEnd());
@@ -88,7 +89,7 @@ class Page {
     onSingleClick(element("go-on"), () => this.#setStage("play", "throw"));
     element("pace").addEventListener("change", () => this.#keep());
     element("real-dice").addEventListener("change", () => {
-      this.#showControls();
+      this.#askForDice();
       this.pause();
       this.#keep();
     });
@@ -148,7 +149,7 @@ class Page {
     this.#standing = new Standing(new Words(game.engine, names));
     this.pieces.seat(game.engine, this.#standing.marks);
     this.#setStage("play");
-    this.#showControls();
+    this.#askForDice();
     this.#showOutcome();
   }
 
@@ -164,11 +165,9 @@ class Page {
   }
 
   #onThrow({ detail: clicks }) {
-    if (!element("real-dice").checked) {
-      if (clicks === 2 && this.#isMoving) return this.pause(); // a double click throws once, and hurries the move
-      this.#isAutoplaying = false;
-      return this.#throwDice(null);
-    }
+    if (this.#isAutoplaying) return this.pause();
+    // A double click throws once, and hurries the move.
+    if (!element("real-dice").checked) return clicks === 2 && this.#isMoving ? this.pause() : this.#throwDice(null);
     const { faces } = this.entry;
     if (!faces.includes(null)) this.#throwDice(faces);
     else if (clicks < 2) element("news").textContent = `First choose what ${faces.length > 1 ? "each" : "the"} die shows.`;
@@ -180,10 +179,9 @@ class Page {
     if (!this.#oracle) return; // another window's game is just being taken up
     if (this.#isMoving) this.#showOutcome();
     game.throwDice(faces);
-    this.#reckon();
     this.#keep();
     if (game !== this.#game) return;
-    this.#showControls();
+    this.#askForDice();
     if (pace) {
       const [step] = game.now.steps;
       this.#isMoving = true;
@@ -233,23 +231,23 @@ class Page {
     element("play").dataset.ending = ending ?? "";
     element("dice").replaceChildren();
     for (const face of this.#game.now.steps[0]?.faces ?? []) addDie(element("dice"), face);
-    element("autoplay").setAttribute("aria-pressed", this.#isAutoplaying);
-    // At the end the focus goes where a further Enter does nothing.
-    const focused = document.activeElement;
-    const isOver = Boolean(this.#ending);
-    element("throw").disabled = isOver;
-    element("autoplay").disabled = isOver || element("real-dice").checked;
-    element("undo").disabled = this.#game.states.length === 1;
-    if (focused?.disabled) element("prompt").focus({ preventScroll: true });
+    this.#showButtons();
   }
 
-  /** Make ready for the next throw. */
-  #showControls() {
+  #showButtons() {
+    const [isOver, isReal, focused] = [Boolean(this.#ending), element("real-dice").checked, document.activeElement];
+    element("throw").textContent = isReal ? "Move" : this.#isAutoplaying ? "Stop" : "Throw";
+    element("throw").disabled = isOver;
+    element("autoplay").disabled = isOver || isReal;
+    element("autoplay").setAttribute("aria-pressed", this.#isAutoplaying);
+    element("undo").disabled = this.#game.states.length === 1;
+    if (focused?.disabled) element("prompt").focus({ preventScroll: true }); // where a further Enter does nothing
+  }
+
+  #askForDice() {
     const { engine, now } = this.#game;
-    const isReal = element("real-dice").checked;
     if (element("entry").contains(document.activeElement)) element("prompt").focus({ preventScroll: true });
-    element("throw").textContent = isReal ? "Move" : "Throw";
-    element("entry").hidden = !isReal;
+    element("entry").hidden = !element("real-dice").checked;
     this.entry.ask(now.position.ending ? [] : engine.diceSet(now.position).dice);
   }
 }

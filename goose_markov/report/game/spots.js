@@ -17,9 +17,8 @@ class Spots {
     this.squares = new Map();
     for (const group of picture.querySelectorAll("[data-square]")) {
       const { square, x, y } = group.dataset;
-      const texts = [...group.querySelectorAll("text")];
-      const number = boxOfText(texts.find((text) => text.textContent === square));
-      this.squares.set(Number(square), { x: Number(x), y: Number(y), group, number, lettering: texts.map(boxOfText) });
+      const [number, ...lettering] = Array.from(group.querySelectorAll(":scope > text"), boxOfText);
+      this.squares.set(Number(square), { x: Number(x), y: Number(y), group, number, lettering });
     }
   }
 

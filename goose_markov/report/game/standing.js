@@ -28,7 +28,10 @@ class Standing {
     element("story").replaceChildren();
     this.#tell(element("story"), now);
     if (ending) addElement(element("story"), "p", "ending", this.story.ending(now, ending));
-    else if (!now.steps.length) addElement(element("story"), "p", "note", "Each move is told here.");
+    else if (!now.steps.length) {
+      const advice = element("real-dice").checked ? "Choose what your dice show, then press Move. " : "";
+      addElement(element("story"), "p", "note", `${advice}Each move is told here.`);
+    }
     drawChart(element("chart"), states.map((state) => state.odds), this.marks);
     element("odds-heading").textContent = now.odds?.margin ? "Chance to win, estimated" : "Chance to win";
     const hasEstimates = states.some((state) => state.odds?.margin);

@@ -15,6 +15,7 @@ const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 export class GameHost {
   #sheet;
   #showsTitle;
+  #catchUp;
   #job;
   #oddsJob = new Job(element("div")); // unseen, since the game can be played meanwhile
   #giveUp = element("p", { hidden: "" }, confirmedButton("Give up this game", "End it for good", () => this.#endGame()));
@@ -27,7 +28,9 @@ export class GameHost {
   /** Why the frame's next record is not the one that it had, if there is a reason to tell. */
   #news = null;
 
-  constructor(sheet, { showsTitle }) {
+  /** `catchUp` is called when the player comes back from another window. */
+  constructor(sheet, { showsTitle, catchUp = () => this.update() }) {
+    this.#catchUp = catchUp;
     this.#sheet = sheet;
     this.#showsTitle = showsTitle;
     this.#job = new Job(sheet, () => this.#show());
@@ -36,7 +39,7 @@ export class GameHost {
     window.addEventListener("message", ({ source, data }) => source && source === this.#frame?.contentWindow && this.#onMessage(data));
     window.addEventListener("keydown", (event) => this.#onKey(event));
     window.addEventListener("resize", () => this.#tellSetting());
-    document.addEventListener("visibilitychange", () => document.hidden || this.update());
+    document.addEventListener("visibilitychange", () => document.hidden || catchUp());
     new ResizeObserver(() => this.#tellSetting()).observe(document.body);
   }
 
@@ -53,7 +56,7 @@ export class GameHost {
   }
 
   get #isInPlay() {
-    return Boolean(this.#game.kept?.game.play);
+    return Boolean(this.#game.kept?.game?.play);
   }
 
   /** A game goes on under the rules that it began with. */
@@ -115,6 +118,7 @@ export class GameHost {
       this.#tellRecord();
       if (this.#isInPlay) this.#bringIntoView();
     } else if (kind === "height") this.#frame.style.height = `${Number(message.height)}px`;
+    else if (kind === "focus") this.#catchUp();
     else if (kind === "keep") this.#keep(message);
     else if (kind === "odds") this.#fetchOdds(Number(message.players));
   }

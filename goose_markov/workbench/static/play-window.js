@@ -6,14 +6,14 @@ import { GameHost } from "./play-host.js";
 import { ask, onNewToken, reason } from "./server.js";
 import { work } from "./work.js";
 
-new GameHost(byId("play"), { showsTitle: true });
+new GameHost(byId("play"), { showsTitle: true, catchUp: openDraft });
 byId("back").href = `./${location.hash}`;
 byId("back").addEventListener("click", () => sessionStorage.setItem("activities", "play"));
-window.addEventListener("focus", openDraft); // it may have been edited in the workbench
 window.addEventListener("hashchange", () => location.reload());
 onNewToken(openDraft);
 await openDraft();
 
+/** The board may have been edited in the workbench since it was last read. */
 async function openDraft() {
   try {
     work.open(await ask("GET", `drafts/${encodeURIComponent(location.hash.slice(1))}`));

@@ -7,6 +7,5 @@ import { work } from "./work.js";
 export function startPlay() {
   const host = new GameHost(byId("play"), { showsTitle: false });
   byId("activities").addEventListener("shown", () => host.update());
-  window.addEventListener("hashchange", () => host.update());
   work.on("settled", () => (byId("own-window").href = `play-window.html#${work.draft.id}`));
 }
