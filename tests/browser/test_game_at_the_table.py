@@ -14,7 +14,9 @@ TRACK = {"title": "Track", "goal": 12, "dice": [4], "overshoot": "win"}
 # Animations last until the page itself cancels them, so that a test is sure to act in the middle of one.
 ENDLESS_MOTION = """
 const animate = Element.prototype.animate;
-Element.prototype.animate = function (frames, timing) { return animate.call(this, frames, { ...timing, duration: 1e9 }) };
+Element.prototype.animate = function (frames, timing) {
+  return animate.call(this, frames, { ...timing, duration: 1e9 });
+};
 """
 
 
@@ -211,7 +213,7 @@ STORIES = {
     "swap of one held": (
         meeting("swap") | on_2(name="Well", wait="relief"),
         [2, 2],
-        "Bob lands on 2 (Well). Bob meets Ann, who is freed and goes back to the start. Bob is held there.",
+        "Bob lands on 2 (Well). Bob meets Ann, who is freed and goes back to the start. Bob is held on 2 (Well).",
     ),
     "swap of one who misses turns": (
         meeting("swap") | on_2(wait=2),
@@ -223,7 +225,7 @@ STORIES = {
     "rescue": (
         meeting("rescue") | on_2(wait="relief"),
         [2, 2],
-        "Bob lands on 2. Bob meets Ann, who is freed. Bob need not wait there.",
+        "Bob lands on 2. Bob meets Ann, who is freed. Bob need not wait.",
     ),
     "block": (
         meeting("block", mover_pays=1, other_pays="1/2"),
@@ -232,10 +234,12 @@ STORIES = {
         "Bob is blocked, and goes back to the start.",
     ),
     "two passed": (
-        meeting("push", trigger="pass", other_goto=9),
+        meeting("restart", trigger="pass"),
         [2, 1, 4],
-        "Cy lands on 4. Cy passes Ann, who goes on to 9. Cy passes Bob, who goes on to 9.",
+        "Cy lands on 4. Cy passes Ann, who goes back to the start. Cy passes Bob, who goes back to the start.",
     ),
+    "push": (meeting("push", other_move=3), [2, 2], "Bob lands on 2. Bob meets Ann, who goes on to 5."),
+    "restart": ({"goal": 3, "overshoot": "restart"}, [4], "Ann goes past the goal and goes back to the start."),
     "company": (on_2(wait="company"), [2, 2], "Bob lands on 2. Ann is freed."),
     "release": (on_2(wait="relief", release="passed"), [2, 3], "Bob lands on 3. Bob passes Ann, who is freed."),
     "own wording": (
@@ -258,7 +262,7 @@ STORIES = {
     "jam with a debt": (
         on_2(take=1, wait="relief"),
         [2, 2, 2],
-        "Cy lands on 2. Cy takes 1 counter from the pot. Cy is held there. No player can move any more, so the game "
+        "Cy lands on 2. Cy takes 1 counter from the pot. Cy is held on 2. No player can move any more, so the game "
         "is jammed. Nobody wins, and nobody takes over the pot’s debt of 3 counters.",
     ),
 }

@@ -5,7 +5,7 @@ from game_page import begin, enter, open_file, play_tab
 from playwright.sync_api import expect
 from workbench_page import opened
 
-LAPTOP, PHONES = (1280, 800), [(390, 844), (360, 640)]
+LAPTOP = (1280, 800)
 NAMES = ["Wilhelmina Wolstenholme", "Al", "W" * 24, "Di", "Ed", "Flo"]
 SCROLLING = """() => [...document.querySelectorAll("html, body, body *")].filter((each) => {
   const isWider = each.scrollWidth > each.clientWidth + 1, isTaller = each.scrollHeight > each.clientHeight + 1;
@@ -74,7 +74,7 @@ def test_on_a_laptop_the_board_the_story_and_the_odds_are_in_view_together(page,
     assert_no_other_odds(page)
 
 
-@pytest.mark.parametrize(("size", "real_dice"), zip(PHONES, [True, False], strict=True))
+@pytest.mark.parametrize(("size", "real_dice"), [((390, 844), True), ((360, 640), False)])
 def test_on_a_phone_throw_stays_put_and_the_board_can_be_enlarged(size, real_dice, page, game_at):
     game = game_at(size, NAMES[:2], real_dice)
     assert_nothing_scrolls_inside(page, game)

@@ -87,7 +87,7 @@ class WorkbenchHome {
     addEventListener("message", ({ source, data }) => source === parent && handlers[data.kind]?.(data));
     new ResizeObserver(() => this.#post("height", { height: Math.ceil(root.getBoundingClientRect().height) })).observe(root);
     addEventListener("focus", () => this.#post("focus"));
-    this.#post("ready");
+    this.#post("ready", { title: document.title });
   }
 
   keep(record) {

@@ -38,11 +38,13 @@ class Story {
 
   *#walk({ before, fired, move }) {
     const name = this.names[before.seat];
-    for (const [lead, deeds, , wording] of fired.map((event) => event.told)) {
-      yield `${lead}${name} ${deeds}.`;
+    let lastNamed = null;
+    for (const { key, told: [lead, deeds, leftOn, wording] } of fired) {
+      const isOldNews = !key && leftOn !== null && leftOn === lastNamed; // a plain square, to which the player was just sent
+      if (!isOldNews) yield `${lead}${name} ${deeds}.`;
       if (wording) yield `“${wording}”`;
+      lastNamed = leftOn;
     }
-    const [, , lastNamed] = fired.at(-1).told;
     const rest = this.engine.square(this.engine.tables.moves.after[move]);
     if (rest !== NONE && rest !== lastNamed) yield `${name} is on ${this.words.square(rest)}.`;
   }
@@ -90,10 +92,10 @@ class Story {
     const [name, place, square] = [this.names[seat], position.places[seat], this.#square(position, seat)];
     if (position.ending === "win" || square === NONE) return;
     if (square !== places.square[moves.after[move]]) yield `${name} is blocked, and goes back to ${this.words.square(square)}.`;
-    else if (places.waits[0][moves.after[move]] && !places.waits[0][place]) yield `${name} need not wait there.`;
+    else if (places.waits[0][moves.after[move]] && !places.waits[0][place]) yield `${name} need not wait.`;
     if (again) yield `${name} throws again.`;
     else if (places.misses[place]) yield `${name} must miss ${plural(places.misses[place], "turn")}.`;
-    else if (this.engine.isHeld(position.places, seat)) yield `${name} is held there.`;
+    else if (this.engine.isHeld(position.places, seat)) yield `${name} is held on ${this.words.square(square)}.`;
   }
 
   /** One paragraph for each player, however many turns go by. Those who are out go unmentioned. */

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import Advance, CountBack, Jump, Out, Return, Rule, Trigger, Wrap
-from goose_markov.rules.wording.narration import names
+from goose_markov.rules.wording.describe import names_with_geese
 from goose_markov.support.text import listing, one_line, plural, shorten
 
 _LONGEST_NAME = 80
@@ -28,8 +28,9 @@ class Told(NamedTuple):
 class Narrator:
     def __init__(self, rules: Ruleset) -> None:
         self._rules = rules
-        self.labels = {rules.start: "the start", rules.goal: f"{rules.goal} (the goal)"} | {
-            square: f"{square} ({shorten(one_line(name), _LONGEST_NAME)})" for square, name in names(rules).items()
+        names = {rules.goal: "the goal"} | names_with_geese(rules)
+        self.labels = {rules.start: "the start"} | {
+            square: f"{square} ({shorten(one_line(name), _LONGEST_NAME)})" for square, name in names.items()
         }
         """What to call each square that is more than a number."""
 

@@ -114,6 +114,7 @@ export class GameHost {
 
   #onMessage({ kind, ...message }) {
     if (kind === "ready") {
+      if (this.#showsTitle) document.title = message.title;
       this.#tellSetting();
       this.#tellRecord();
       if (this.#isInPlay) this.#bringIntoView();
