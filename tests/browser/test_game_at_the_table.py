@@ -136,7 +136,9 @@ def test_a_stored_game_has_a_format_and_one_that_cannot_go_on_is_left_alone(page
 def test_nothing_ends_a_game_without_asking(page, path):
     enter(start(page, path, TRACK, "Ann", "Bob"), 3)
     page.evaluate("location.hash = 'seed=5'")
-    page.dblclick("#restart")
+    box = page.locator("#restart").bounding_box()
+    for _ in range(3):  # taps that the browser does not count as a double click: ask, keep playing, ask
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.get_by_role("alertdialog")).to_contain_text("End this game")
     page.get_by_role("button", name="Keep playing").click()
     page.press("#restart", "Enter")

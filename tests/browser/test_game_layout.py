@@ -48,7 +48,7 @@ def assert_in_view(page, game, *selectors):
     for selector in selectors:
         expect(game.locator(selector), selector).to_be_in_viewport(ratio=0.99)
         box, window = game.locator(selector).bounding_box(), page.viewport_size
-        assert box["y"] >= 0 and box["y"] + box["height"] <= window["height"], selector
+        assert 0 <= box["y"] <= window["height"] - box["height"], selector
 
 
 def assert_nothing_scrolls_inside(page, game):

@@ -152,9 +152,9 @@ def test_a_window_that_missed_a_move_does_not_overwrite_it(bench, server, browse
         other.goto(f"{server.page}#{bench.url.partition('#')[2]}")
         enter(play_tab(other), 2)
         wait_until_kept(other, server, 1, 2)
-    game.locator("html").evaluate(
-        "() => { document.querySelector('[value=\"4\"][type=radio]').click(); controls.throw.click() }"
-    )
+    # A real click would bring the focus, on which the window catches up.
+    for control in ('[name="die-0"][value="4"]', "#throw"):
+        game.locator(control).dispatch_event("click")
     expect(game.locator("#news")).to_contain_text("another window")
     assert_throws(game, "1", "2")
     wait_until_kept(bench, server, 1, 2)

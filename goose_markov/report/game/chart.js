@@ -1,7 +1,7 @@
 // Each player's chance to win, throw by throw.
 "use strict";
 
-const CHART = { left: 36, right: 284, top: 9, bottom: 118, badge: 6, mostBadges: 9, fewestThrows: 10, mostPoints: 600 };
+const CHART = { left: 36, right: 284, top: 9, bottom: 118, badge: 6, mostBadges: 4, fewestThrows: 10, mostPoints: 600 };
 
 /** `history` has the odds at the opening and after each throw, or null where there are none. `marks` are by seat. */
 function drawChart(chart, history, marks) {
