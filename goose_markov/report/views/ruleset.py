@@ -6,7 +6,8 @@ from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock
 from goose_markov.report.views.provenance import origin, overrides_line
 from goose_markov.rules.language.keys import written
 from goose_markov.rules.language.model import Ruleset
-from goose_markov.rules.wording.describe import general_rules, square_rows
+from goose_markov.rules.wording.describe import square_rows
+from goose_markov.rules.wording.rulebook import rulebook
 from goose_markov.support.text import listing
 
 
@@ -15,9 +16,10 @@ def blocks(rules: Ruleset) -> list[PlainBlock]:
     if facts := origin(rules):
         found.append(Bullets([f"{term}: {text}" for term, text in facts.items()]))
     found += [Paragraph(text) for text in (rules.full_notes, rules.full_brief) if text]
-    found.append(Bullets(list(general_rules(rules).values())))
+    for heading, entries in rulebook(rules, list_squares=False):
+        found += [Heading(heading), Bullets([f"{lead} {words}".lstrip() for lead, words in entries])]
     if rows := square_rows(rules):
-        found.append(Table(["Square", "Name", "Effect"], rows, "rl"))
+        found += [Heading("Square by square"), Table(["Square", "Name", "Effect"], rows, "rl")]
     lists = {
         "Notes on the squares": [
             f"{number}: {square.notes}" for number, square in rules.squares.items() if square.notes

@@ -58,10 +58,11 @@ def names_with_geese(rules: Ruleset) -> dict[int, str]:
 
 
 def square_rows(rules: Ruleset) -> list[list[str]]:
-    """The number, the name and the effect of each square that the file lists."""
+    """The number, the name and the effect of each square of which the file says anything in words or rules."""
     return [
         [str(number), square.name or "", f"{own_wording(square)} {square_effect(rules, number)}".lstrip()]
         for number, square in rules.squares.items()
+        if square.name or square.notes or own_wording(square) or has_effect(square)
     ]
 
 

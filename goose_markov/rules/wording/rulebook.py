@@ -13,7 +13,7 @@ from typing import NamedTuple
 from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import has_effect, settings
 from goose_markov.rules.language.model import Meeting, Ruleset
-from goose_markov.rules.language.program import Again, Draw, Hold, Hop, Miss, Out
+from goose_markov.rules.language.program import Again, Draw, Hold, Miss, Out
 from goose_markov.rules.wording import describe
 from goose_markov.rules.wording.decks import decks
 from goose_markov.rules.wording.situations import MOVING, Situations
@@ -128,12 +128,13 @@ class _Writer:
             yield from self._said("ante")
         if any(pay.payee == "pot" for pay in payments):
             between_players = any("pot" not in (pay.payer, pay.payee) for pay in payments)
-            yield f"Payments go into the pot{', unless they are to another player' if between_players else ''}."
+            unless = " unless they are to another player" if between_players else ""
+            yield f"Payments are in counters, and go into the pot{unless}."
         amounts: list[Fraction] = [self._rules.ante, *(pay.amount for pay in payments)]
         if (parts := math.lcm(*(amount.denominator for amount in amounts))) > 1:
             yield f"For the fractions, use small change worth 1/{parts} of a counter."
         if any(pay.payer != "pot" for pay in payments):
-            yield "If you run out of counters, borrow more."
+            yield "If you run out, borrow more."
         if any(pay.payer == "pot" for pay in payments):
             yield "If the pot holds less than you are to take, it borrows the rest from the spare counters."
 
@@ -278,9 +279,11 @@ class _Writer:
         can = self._can
         if not can.meetings:
             return
-        pays = any(pay.cause != "meeting" for pay in can.payments)
-        if first := ["pay"] * pays + ["move"] * (can.is_sent or can.acts(Hop)):
-            yield f"First {listing(first)} as the squares say: you meet only where you end up."
+        if can.moves_on_before_a_meeting:
+            first = "pay and move" if can.pays_before_a_meeting else "move"
+            yield f"First {first} as the squares say: you meet only where you end up."
+        elif can.pays_before_a_meeting:
+            yield "First pay as the squares say."
         if can.crowds:
             yield "If several players stand there, you meet each of them."
         if not can.meetings.isdisjoint(MOVING):
@@ -289,14 +292,14 @@ class _Writer:
             consequences += ["ignores the new square"] * self._squares_act
             consequences += ["meets nobody there"] * can.crowds
             if consequences:
-                yield f"Whoever is moved in this way {listing(consequences)}."
+                yield f"A player whom you send away {listing(consequences)}."
         yield from self._limits_of_a_push()
         blocked_from_waiting = can.told_at_a_meeting(["block"], Miss, Hold)
         if told := self._told(blocked_from_waiting, can.told_at_a_meeting(["block"], Again)):
             yield f"If a meeting sends you back, you do not {told}."
         if can.told_at_a_meeting((*MOVING, "relieve"), Miss, Hold):
             unless = ", unless the meeting spares you" if blocked_from_waiting or "rescue" in can.meetings else ""
-            yield f"You still wait if told to{unless}."
+            yield f"You yourself must still wait if told to{unless}."
 
     def _limits_of_a_push(self) -> Iterator[str]:
         rules, end = self._rules, self._rules.track_end or self._rules.goal

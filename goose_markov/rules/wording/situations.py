@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import (
+    PLAIN_LANDING,
     Action,
     Advance,
     Afterwards,
@@ -80,15 +81,13 @@ class Situations:
 
     @property
     def is_sent_to_the_goal(self) -> bool:
-        return self.is_sent and self._some_move(
-            lambda move: move.rest == self._program.goal and any(self._sends(rule) for rule, _ in move.fired[-2:])
-        )
+        goal = self._program.goal
+        return self.is_sent and self._some_move(lambda move: move.rest == goal and self._sends(_last_rule(move)))
 
     @property
     def counts_back_to_the_start(self) -> bool:
         def test(move: Outcome) -> bool:
-            counted = (rule.has(kind) for rule, _ in move.fired[-2:] for kind in (Hop, Advance, CountBack))
-            return move.rest == self._program.start and any(counted)
+            return move.rest == self._program.start and any(map(_last_rule(move).has, (Hop, Advance, CountBack)))
 
         return self.acts(Advance, CountBack) and self._some_move(test)
 
@@ -210,12 +209,26 @@ class Situations:
         return {*map(self.meeting_on, self.meeting_squares), *passing} - {"share"}
 
     @property
+    def pays_before_a_meeting(self) -> bool:
+        return self.acts(Pay) and self._some_move(lambda move: bool(move.payments) and self._meets(move.rest))
+
+    @property
+    def moves_on_before_a_meeting(self) -> bool:
+        """Whether a square can send or carry a player to, or away from, a square where players meet."""
+
+        def test(move: Outcome) -> bool:
+            left = [square for rule, square in move.fired if rule.has(Hop) or self._sends(rule)]
+            return bool(left) and any(map(self._meets, [*left, move.rest]))
+
+        return (self.is_sent or self.acts(Hop)) and self._some_move(test)
+
+    @property
     def crowds(self) -> bool:
         """Whether two players can stand together on a square where a meeting has an effect."""
         passing = self._program.general(Trigger.PASSING)
         return (
             not self.meetings.isdisjoint((*FREEING_IN_PLACE, "push"))
-            or self.meeting_on(self._program.start) != "share"
+            or self._meets(self._program.start)
             or (passing is not None and passing.meeting_kind == "swap")
         )
 
@@ -230,7 +243,7 @@ class Situations:
         """A table cannot jam if there is just one square that holds, and it never holds two."""
         if not self._search:
             return self.jams_alone
-        holds_two = any(self.meeting_on(square) == "share" for square in self.holding) or self.told_and_returns(Hold)
+        holds_two = not all(map(self._meets, self.holding)) or self.told_and_returns(Hold)
         return self.acts(Out) or len(self.holding | self.company) > 1 or holds_two
 
     @cached_property
@@ -241,11 +254,15 @@ class Situations:
         if "block" in self.meetings and self._program.counted_throws:  # then a square does not tell how near one is
             return True
         moves = {each: [search.outcomes[at] for at in search.outcomes_from([each])] for each in search.lotteries_from}
-        if not self.meetings.isdisjoint(MOVING):
-            for own in moves.values():
-                if len(rests := {move.rest for move in own}) == 1 and self.meeting_on(min(rests)) in MOVING:
-                    return True
+        if not self.meetings.isdisjoint(MOVING) and any(map(self._may_have_to_displace, moves.values())):
+            return True
         return self._able_to_finish(search, moves) != moves.keys()
+
+    def _may_have_to_displace(self, moves: list[Outcome]) -> bool:
+        """Whether these moves leave no choice of where to end the turn, and so may have to set another player back."""
+        goal = self._program.goal
+        ends = {move.rest for move in moves if move.rest == goal or not isinstance(move.afterwards, Again)}
+        return len(ends) < 2 and all(self.meeting_on(square) in MOVING for square in ends)
 
     def _able_to_finish(self, search: Reachability, moves: dict[Place, list[Outcome]]) -> set[Place]:
         """The places from which a player can reach the goal or go out, and never rest where anybody can be held."""
@@ -289,6 +306,9 @@ class Situations:
             return bool(squares)
         return any(place.square in squares and test(place) for place in self._search.places)
 
+    def _meets(self, square: int) -> bool:
+        return self.meeting_on(square) != "share"
+
     def _meeting_rule(self, square: int) -> Rule:
         return self._own_meetings.get(square) or self._program.on(Trigger.MEETING)[-1]
 
@@ -305,6 +325,11 @@ class Situations:
             return any(square in self._geese and rule.trigger is not Trigger.OVERSHOOT for rule, square in later)
 
         return bool(self._geese) and self.acts(kind) and self._some_move(test)
+
+
+def _last_rule(move: Outcome) -> Rule:
+    """The rule that brought a move to its last square."""
+    return next((rule for rule, _ in reversed(move.fired) if rule is not PLAIN_LANDING), PLAIN_LANDING)
 
 
 def _told(move: Outcome) -> Iterator[Fired]:

@@ -1,0 +1,219 @@
+"""The rules in words define the game, and speak of nothing that cannot arise in it."""
+
+import contextlib
+import re
+from collections import Counter
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+import referee_solver
+from jargon import jargon_in
+from playable import playable_wide_board
+from referee import Referee
+from wide_boards import TWISTS
+
+import goose_markov as gm
+from goose_markov.report.board.wording import wording_of
+from goose_markov.rules.language.keys import written
+from goose_markov.rules.variants import mistakes
+from goose_markov.rules.wording import situations
+from goose_markov.rules.wording.rulebook import rulebook
+
+MOST_TABLES = {2: 150, 3: 25}
+"""By the number of players: how many tables two boards are compared on. That is all of them for two players."""
+EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "data" / "rules").glob("*.toml")))
+
+
+def words_of(board):
+    return "\n".join(" ".join(entry) for section in rulebook(gm.load(board)) for entry in section.entries)
+
+
+def steps(referee, table):
+    """The chance of each thing that can happen next at a table: the next table, and who has paid whom."""
+    if referee.must_miss(table):
+        return {(referee.miss_turn(table), frozenset()): 1}
+    found = Counter()
+    for faces, chance in referee.all_rolls(table.players[table.seat].square):
+        for outcome in referee.outcomes(table, faces):
+            paid = Counter()
+            for payment in outcome.payments:
+                paid[payment.seat, payment.to] += payment.amount
+            found[outcome.table, frozenset(paid.items())] += chance * outcome.chance
+    return found
+
+
+def play_alike(one, other, players):
+    """Whether the referee finds no difference at any of the first tables that a game can come to."""
+    first, second = (Referee(written(rules), players) for rules in (one, other))
+    tables = [first.initial_table()]
+    if (first.ante, tables[0]) != (second.ante, second.initial_table()):
+        return False
+    seen = set(tables)
+    for table in tables:
+        if (following := steps(first, table)) != steps(second, table):
+            return False
+        new = {after for after, _ in following if after.outcome is None} - seen
+        seen |= new
+        tables += sorted(new, key=str) if len(tables) < MOST_TABLES[players] else ()
+    return True
+
+
+def mutations(rules):
+    """Boards that differ in one key: the slips that `check` knows, and those in the keys that it passes over."""
+    changes = list(mistakes.changes(rules, stakes=True))
+    others = [("geese.after_bounce", word) for word in ("backward", "forward", "ignore")]
+    others += [(key, flag) for key in ("geese.repeat", "meeting.at_start") for flag in (True, False)]
+    others += [("overshoot_pay", 7), ("geese.pay", 7), ("meeting.other_pays", 7), ("meeting.other_move", 1)]
+    for number in rules.squares:
+        others += [(f"squares.{number}.meeting.rule", word) for word in ("share", "swap", "block", "relieve", "rescue")]
+        others += [(f"squares.{number}.meeting.mover_pays", 7), (f"squares.{number}.release", "passed")]
+    for change in [*changes, *(mistakes.RuleChange(key, {key: value}) for key, value in others)]:
+        with contextlib.suppress(gm.RulesetError):
+            yield change, change.applied(rules)
+
+
+@pytest.mark.parametrize("seed", range(len(TWISTS) + 1))
+def test_boards_that_play_differently_never_have_the_same_words(seed):
+    rules = gm.load(playable_wide_board(seed, 2, MOST_TABLES[2], max_goal=7))
+    by_words, hashes = {words_of(rules): rules}, {rules.hash}
+    for change, mutated in mutations(rules):
+        if mutated.hash not in hashes:
+            hashes.add(mutated.hash)
+            alike = by_words.setdefault(words_of(mutated), mutated)
+            assert alike is mutated or all(play_alike(alike, mutated, players) for players in MOST_TABLES), change
+    assert len(by_words) > 10
+
+
+def test_the_referee_notices_a_difference():
+    relieve, rescue = (gm.load(board({4: {"wait": 1, "meeting": {"rule": rule}}})) for rule in ("relieve", "rescue"))
+    assert not play_alike(relieve, rescue, 2)
+
+
+@pytest.mark.parametrize("seed", range(2 * len(TWISTS)))
+def test_each_way_to_end_without_a_winner_is_told(seed):
+    board = playable_wide_board(seed, 3, 1_000, max_goal=6)
+    words = words_of(board)
+    for players in (1, 2, 3):
+        referee = Referee(board, players)
+        graph = referee_solver.explore(referee, referee.initial_table())
+        if any(step.target.outcome == "deadlock" for found in graph.values() for step in found):
+            assert "If every player is" in words or (players == 1 and "If you play alone" in words)
+        if referee_solver.trapped_tables(graph):
+            assert "Endless play." in words
+
+
+def board(squares=None, **keys):
+    return {"goal": 12, "dice": [3], "squares": squares or {}, **keys}
+
+
+SWAP, BLOCK = {"rule": "swap"}, {"rule": "block"}
+# Each has some words, a board on which they matter, and one like it on which they cannot.
+FINE_POINTS = [
+    ("ignore what the new square says", board({2: {"goto": 5}}), board({2: {"pay": 1}})),
+    ("do what the new square says too", board({2: {"goto": 5}}, target_acts=True), board(target_acts=True)),
+    ("unless you are told otherwise", board({2: {"goto": 5, "target_acts": True}}), board({2: {"goto": 5}})),
+    ("Being sent there counts", board({2: {"goto": 12}}), board({2: {"goto": 11}})),
+    ("move backward instead", board(geese={"squares": [11]}), board(geese={"squares": [4]})),
+    ("as often as you land on one", board(geese={"squares": [4, 7]}), board(geese={"squares": [4, 8]})),
+    ("further than the start", board({2: {"move": -5}}), board({11: {"goto": 0}})),
+    ("If you would pass the goal", board(), board(dice=[1])),
+    ("This holds if you are sent too", board({9: {"move": 5}}), board({9: {"move": 2}})),
+    ("you always ignore what 4 says", board({9: {"move": 5, "target_acts": True}}, overshoot=4), board(overshoot=4)),
+    ("that square does nothing", board({11: {"pay": 1}}, overshoot="stay"), board({11: {"goto": 2}}, overshoot="stay")),
+    ("payments made on the way stand", board({4: {"pay": 1}}, meeting=BLOCK), board({4: {"wait": 1}}, meeting=BLOCK)),
+    ("you still wait", board({4: {"goto": "origin", "wait": 1}}), board({4: {"goto": "origin"}})),
+    ("wait where it ends", board({4: {"goto": 6, "wait": 1}}), board({4: {"wait": 1}})),
+    (
+        "only the last square to tell you counts",
+        board({4: {"goto": 6, "wait": 1}, 6: {"again": True}}, target_acts=True),
+        board({4: {"goto": 6, "wait": 1}, 6: {"again": True}}),
+    ),
+    (
+        "more than one more throw",
+        board({4: {"again": True}}, throws=[{"total": 3, "again": True}]),
+        board({2: {"again": True}}, throws=[{"total": 3, "from": 5, "again": True}]),
+    ),
+    ("even if you are alone on 6", board({4: {"goto": 6, "again": True}, 6: {"wait": "company"}}), board()),
+    ("Nobody can free a player", board({4: {"wait": "relief"}}), board({4: {"wait": "relief"}}, meeting=SWAP)),
+    ("is freed and ignores", board({4: {"wait": "relief"}}, meeting=SWAP), board({4: {"pay": 1}}, meeting=SWAP)),
+    ("no more turns to miss", board({4: {"wait": 2}}, meeting=SWAP), board({4: {"wait": 2}}, meeting=BLOCK)),
+    ("you do not throw again", board({4: {"again": True}}, meeting=BLOCK), board({4: {"again": True}}, meeting=SWAP)),
+    ("must still wait", board({4: {"wait": 1}}, meeting=SWAP), board({4: {"wait": 1}}, meeting={"rule": "rescue"})),
+    ("you meet each of them", board(meeting={"rule": "relieve", "mover_pays": 1}), board(meeting=SWAP)),
+    ("On the start, you just share", board({4: {"goto": 0}}, meeting=SWAP), board(meeting=SWAP)),
+    (
+        "the goal ends on 11",
+        board(meeting={"rule": "push", "other_move": 2}),
+        board(meeting={"rule": "push", "other_move": -2}),
+    ),
+    ("not in a winning move", board(meeting=SWAP | {"trigger": "pass"}), board(meeting=SWAP)),
+    ("The winner takes the pot", board(ante=1), board({4: {"pay_each": 1}})),
+    ("pay back what it has borrowed", board({4: {"take": 1}}), board({4: {"pay": 1}})),
+    ("small change worth 1/6", board({4: {"pay": "1/3"}}, ante="1/2"), board({4: {"pay": 3}})),
+    ("Even the last player left", board({4: {"out": True}}), board({4: {"wait": "relief"}})),
+    ("nobody gets anything from the pot", board({4: {"wait": "relief"}}, ante=1), board({4: {"wait": 3}}, ante=1)),
+    ("If every player is held", board({4: {"wait": "relief"}}), board({4: {"wait": "relief"}}, meeting=SWAP)),
+    ("Endless play", board(dice=[1], meeting=SWAP), board(dice=[1], meeting=BLOCK)),
+    (
+        "Endless play",  # each must throw until they come to 2, and so sends the other back
+        board({1: {"goto": "origin", "again": True}}, dice=[2], meeting=SWAP),
+        board({1: {"goto": "origin"}}, dice=[2], meeting=SWAP),
+    ),
+    ("A throw of 0 is no move", board(dice=[[0, 1]]), board(dice=[[0, 1], 2])),
+    ("Cut out the cards", board(dice=[7]), board(dice=[8])),
+]
+
+
+@pytest.mark.parametrize(("words", "matters", "cannot"), FINE_POINTS, ids=[case[0] for case in FINE_POINTS])
+def test_a_fine_point_is_told_only_where_it_can_arise(words, matters, cannot, monkeypatch):
+    assert words in words_of(matters)
+    assert words not in words_of(cannot)
+    monkeypatch.setattr(situations, "_MOST_WALKS", 0)  # a board that is too large to search is told all of it
+    assert words in words_of(matters)
+
+
+def test_going_back_to_the_origin_is_never_said_to_act():
+    assert "do what that" not in words_of(board({4: {"goto": "origin", "target_acts": True}}))
+
+
+def test_a_plain_track_needs_few_words():
+    assert words_of(board(dice=[6], overshoot="win")).splitlines() == [
+        "Setting up. Everyone begins on 0, the start. Agree who goes first, and take turns in order.",
+        "Your turn. Throw 1 die of 6 sides, and move forward by that number.",
+        "Past the goal. If you would pass the goal, you win all the same.",
+        " Any number of players may share a square.",
+        "Winning. The first to end a move on 12, the goal, wins.",
+    ]
+
+
+def test_a_squares_own_wording_stands_beside_its_rule():
+    squares = {2: {"name": "Mud", "wording": "Stuck {fast}!", "wait": 1}, 4: {"wait": 1}, 5: {"wording": "Go to 9."}}
+    lines = words_of(board(squares)).splitlines()
+    assert {"2 Mud: “Stuck {fast}!” miss 1 turn.", "4: miss 1 turn.", "5: “Go to 9.”"} <= set(lines)
+
+
+@pytest.mark.parametrize("name", [*gm.rulesets(), *EXAMPLES], ids=lambda name: Path(name).stem)
+def test_the_rules_are_in_the_players_words(name):
+    rules = gm.load(name)
+    words = words_of(rules)
+    assert not jargon_in(words)
+    assert not re.search(r"surplus|target|origin|\.\.\.|\(\d+/\d+\)", words)
+    assert "Endless" not in words or name not in gm.rulesets()
+
+
+@pytest.mark.parametrize("name", gm.rulesets())
+def test_a_shipped_boards_own_texts_are_in_the_readers_words(name):
+    rules = gm.load(name)
+    texts = [rules.notes, *rules.assumed, *rules.gaps, *(square.notes for square in rules.squares.values())]
+    texts += [text for reading in rules.readings.values() for text in (reading.question, reading.notes)]
+    words = " ".join(filter(None, texts)).replace("game_of_goose.mcrl2", "")  # the name of a source
+    assert not jargon_in(words)
+    assert not re.search("surplus|target|first-throw", words)
+
+
+def test_the_small_print_owns_up_to_other_readings_and_changes_without_a_flag():
+    assert wording_of(gm.load("laurie")).small_print == ["Source: Victoria and Albert Museum, E.1752-1954"]
+    _, reading, changed = wording_of(gm.load("laurie@well=miss-one", ante=Fraction(1))).small_print
+    assert reading.endswith("how many turns are missed?")
+    assert changed == "Some rules have been changed."
