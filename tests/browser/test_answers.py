@@ -17,9 +17,9 @@ def studied(page, name, button, last):
     """Run a tab's study until its `last` words are there and the whole of it is kept."""
     tab(page, name)
     sheet = page.locator(f"#{name.lower()}")
-    with page.expect_response(lambda each: each.request.method == "PUT" and last in each.request.post_data):
-        sheet.get_by_role("button", name=button, exact=True).click()
+    sheet.get_by_role("button", name=button, exact=True).click()
     expect(sheet.locator(".result")).to_contain_text(last)
+    page.evaluate("tab => import('./kept.js').then(({ recall }) => recall(location.hash.slice(1), tab))", name.lower())
     return sheet
 
 

@@ -63,7 +63,7 @@ def test_the_rule_that_makes_the_game_unfair_and_the_one_that_makes_it_fair():
 def test_a_rule_that_shortens_games_by_jamming_them():
     """Both throw a 1 in a quarter of the games, and are then both held."""
     found = told(COIN | {"squares": {1: {"name": "Well", "wait": "relief"}}}, 2)
-    assert "shortens the game most" in found["Length"] and "More games jam with it" in found["Length"]
+    assert "shortens the game most" in found["Length"] and "More games jam with “1 Well”" in found["Length"]
     assert found["Jams"] == (
         "“1 Well” causes the most jams: with it, 25.0 more games in 100 jam. "
         "With all the rules, play jams in 25.0% of games."

@@ -114,7 +114,8 @@ class _Teller:
             leader, sentences = self._standing_out(_LENGTH, direction)
             yield from sentences
             if leader and leader.effect and (direction.sign * leader.effect.deadlock).low > _MANY_JAMS:
-                yield f"More games jam {'without' if direction.sign > 0 else 'with'} it, and a jam cuts a game short."
+                side = "without" if direction.sign > 0 else "with"
+                yield f"More games jam {side} {self._names([leader])}, and a jam cuts a game short."
         if is_finite(turns := self._baseline.length.turns):
             yield f"With all the rules, a game takes {numbers.length(turns)} turns on average."
 
