@@ -161,6 +161,9 @@ FINE_POINTS = [
         board({1: {"goto": "origin"}}, dice=[2], meeting=SWAP),
     ),
     ("A throw of 0 is no move", board(dice=[[0, 1]]), board(dice=[[0, 1], 2])),
+    ("first extra step is onto 2", board(start=1, overshoot="wrap"), board(start=1)),
+    ("one throw brings is one move", board(geese={"squares": [4]}, meeting=SWAP), board(meeting=SWAP)),
+    ("a total of 3", board(dice=[2, 2], throws=[{"total": 3, "pay": 1}]), board(throws=[{"total": 3, "pay": 1}])),
     ("Cut out the cards", board(dice=[7]), board(dice=[8])),
 ]
 

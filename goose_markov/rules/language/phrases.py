@@ -39,8 +39,8 @@ REPEAT = {
     False: "Do so only once in a move: a second such square does nothing.",
 }
 OPENING_WHEN = {
-    "from-start": "This holds for every throw from the start.",
-    "first-throw": "This holds only from the start, for your first throw of the game.",
+    "from-start": "These rules hold for every throw from the start.",
+    "first-throw": "These rules hold only for your first throw of the game, made from the start.",
 }
 _MEETING = {
     "share": "you share the square",
@@ -125,13 +125,15 @@ def thrown(
     double: bool = False,
     origins: tuple[int, ...] | None = None,
     from_nth: int | None = None,
+    *,
+    several_dice: bool,
 ) -> str:
-    """The conditions of a special throw, to follow `If you throw`."""
+    """The conditions of a special throw, to follow `If you throw`. With several dice, a bare number could be a face."""
     what = ["a double"] if double else []
     if shown:
-        what.append(listing(reversed(shown)) if len(shown) > 1 else f"{shown[0]} with a single die")
+        what.append(f"{shown[0]} with a single die" if several_dice and len(shown) == 1 else listing(reversed(shown)))
     if total:
-        what.append(f"{'a total of ' if what else ''}{listing(total, 'or')}")
+        what.append(f"{'a total of ' if what or several_dice else ''}{listing(total, 'or')}")
     where = f"from {listing(map(square_name, origins), 'or')}" if origins else ""
     when = f"as the {_ORDINALS[from_nth]} or a later throw of your turn" if from_nth else ""
     return " ".join(filter(None, [" that is ".join(what) or "anything", where, when]))

@@ -156,13 +156,14 @@ def _throw_sentences(rules: Ruleset, listed: Sequence[OpeningThrow | ThrowRule])
     if len(runs) > 1 and isinstance(listed[0], ThrowRule):  # no two opening throws can both fit
         yield "Use only the first of these rules that fits."
     for words, alike in runs:
-        yield f"If you throw {', or '.join(map(_thrown, alike))}, {words}."
+        yield f"If you throw {', or '.join(_thrown(rules, rule) for rule in alike)}, {words}."
 
 
-def _thrown(rule: OpeningThrow | ThrowRule) -> str:
+def _thrown(rules: Ruleset, rule: OpeningThrow | ThrowRule) -> str:
+    several = any(len(dice) > 1 for dice in (rules.dice, *rules.dice_from.values()))
     if isinstance(rule, OpeningThrow):
-        return phrases.thrown(rule.faces)
-    return phrases.thrown(rule.faces, rule.total, rule.double, rule.from_, rule.from_nth)
+        return phrases.thrown(rule.faces, several_dice=several)
+    return phrases.thrown(rule.faces, rule.total, rule.double, rule.from_, rule.from_nth, several_dice=several)
 
 
 def _throw_words(rules: Ruleset, rule: Effect) -> str:

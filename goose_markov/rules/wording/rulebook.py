@@ -13,7 +13,7 @@ from typing import NamedTuple
 from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import has_effect, settings
 from goose_markov.rules.language.model import Meeting, Ruleset
-from goose_markov.rules.language.program import Again, Draw, Hold, Miss, Out
+from goose_markov.rules.language.program import Again, Draw, Hold, Hop, Miss, Out
 from goose_markov.rules.wording import describe
 from goose_markov.rules.wording.decks import decks
 from goose_markov.rules.wording.situations import MOVING, Situations
@@ -142,13 +142,16 @@ class _Writer:
         yield from self._said("dice")
         if self._squares_act:
             yield "Do what the square you land on says."
+        can = self._can
+        if (can.is_sent or can.acts(Hop)) and (can.meetings or can.returns or can.goose_after_counting_back):
+            yield "All that one throw brings is one move."
         yield from self._said("dice_from")
-        if self._can.is_sent_by_a_throw_of_zero:
+        if can.is_sent_by_a_throw_of_zero:
             yield "Even then, go where a rule for that throw sends you."
 
     def opening_throws(self) -> Iterator[str]:
         if self._rules.opening.throws:
-            yield from self._said("opening.throws", "opening.when")
+            yield from self._said("opening.when", "opening.throws")
 
     def special_throws(self) -> Iterator[str]:
         rules = self._rules
@@ -161,6 +164,8 @@ class _Writer:
         if not self._can.passes_the_end:
             return
         yield from self._said("overshoot", "overshoot_pay")
+        if rules.overshoot == "wrap":
+            yield f"The first extra step is onto {rules.start + 1}."
         if self._can.is_sent_past_the_end:
             if rules.overshoot in ("bounce", "wrap"):
                 yield "This holds if you are sent too; the square then counts as one that you were sent to."
