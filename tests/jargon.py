@@ -24,11 +24,12 @@ _PATTERNS = {
     "a raw error": r"->|\wError\b",
     "one of our words": rf"(?i)\b({_OUR_WORDS})\b",
 }
+_CITATIONS = "|".join([r"https?://\S+", *(re.escape(gm.load(name).source) for name in gm.rulesets()), r"\w+\.mcrl2"])
 
 
 def jargon_in(text):
-    """Each piece of jargon, with its kind and the words around it. Web addresses do not count."""
-    text = re.sub(r"https?://\S+", "", text)
+    """Each piece of jargon, with its kind and the words around it. What a board cites does not count."""
+    text = re.sub(_CITATIONS, "", text)
     return [
         f"{kind}: {text[max(found.start() - 30, 0) : found.end() + 30]!r}"
         for kind, pattern in _PATTERNS.items()
