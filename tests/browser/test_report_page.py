@@ -48,7 +48,7 @@ def awkward(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def many(tmp_path_factory):
-    boards = [WELLS | {"title": f"The Most Pleasant Game of {1800 + ante}", "ante": ante} for ante in range(9)]
+    boards = [{"title": f"The Most Pleasant Game of {year}", "goal": 3, "dice": [2]} for year in range(1801, 1809)]
     return saved(gm.compare(boards, method="simulation", games=200, workers=1), tmp_path_factory.mktemp("many"))
 
 

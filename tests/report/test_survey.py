@@ -75,8 +75,9 @@ def test_boards_stand_in_order_of_date_with_their_gaps_and_the_undated_apart(stu
     "name", ["occha-1625", "lacombe-1792", "natali-1850", "verne-1899", "la-rosa-1940", "italy-1950"]
 )
 def test_a_board_with_borrowed_rules_is_never_named_without_its_mark(name):
-    title = title_forms(gm.load(name).title)[0]
-    text = markdown_page(REPORTS / "survey.md").text.replace(gm.load(name).title, "")
+    rules = gm.load(name)
+    title = title_forms(rules.title)[0]
+    text = markdown_page(REPORTS / "survey.md").text.replace(rules.title, "").replace(rules.source, "")
     assert text.count(title) == text.count(f"{title}†") > 3
 
 

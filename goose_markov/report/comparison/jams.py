@@ -14,10 +14,11 @@ _MOST_NAMED = 4
 
 def where(rules: Ruleset, players: int, start: Sequence[str] | None = None, *, with_names: bool = True) -> str:
     """A clause that is true of every jam: `one player is held on square 31 (Well) and the other on square 52`."""
-    jams = find_jams(seat_table(rules, players, start)[0])
+    board, _ = seat_table(rules, players, start)
+    jams = find_jams(board)
 
     def squares(numbers: Sequence[int]) -> str:
-        if numbers[0] == rules.start:
+        if numbers[0] == board.program.start:
             return f"the start or {squares(numbers[1:])}" if numbers[1:] else "the start"
         if with_names and len(numbers) <= _MOST_NAMED:
             return listing((square_label(rules, number) for number in numbers), "or")

@@ -55,9 +55,9 @@ def _file(name: str) -> str:
 
 
 def _opening(blocks: Sequence[Block], numbering: Numbering) -> Iterator[str]:
-    """The first screen, with the words on the left and the picture beside them."""
-    words = [block for block in blocks if not isinstance(block, Figure)]
-    beside = [block for block in blocks if isinstance(block, Figure)]
+    """The first screen, with the words on the left and any caution and the picture beside them."""
+    words = [block for block in blocks if not isinstance(block, Caution | Figure)]
+    beside = [block for block in blocks if isinstance(block, Caution | Figure)]
     if columns := [_within("div", [_blocks(column, numbering)]) for column in (words, beside) if column]:
         yield _within("section", columns, ' class="opening" aria-label="Findings"')
 
