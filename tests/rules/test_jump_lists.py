@@ -41,6 +41,11 @@ READABLE = [
     "3.000000000000000000e+00 1.200000000000000000e+01\n14 4\n22 9",
     'From;To\n3;1,2E+01\n\'14;="4"\n22;9',
     "#,To,From,Colour\n1,12,3,red\n2,4,14,blue\n3,9,22,",
+    "# Columns: destination, then source\n12 3\n# top row\n4 14\n9 22\n# end",
+    'From,To,Note\n3,12,"not\n5 6"\n14,4,\n22,9,',
+    "If you land on;Move to\n3;12\n14;4\n22;9",
+    "Ending square\tStarting square\n12\t3\n4\t14\n9\t22",
+    "ladders: 3->12; snakes: 14->4, 22->9",
     "3-12\n14 - 4\n22–9",
     "(3, 12)\n(14, 4)\n(22, 9)",
     "(3, 12), (14, 4), (22, 9)",
@@ -192,6 +197,11 @@ def test_what_is_left_out_is_told(text, row):
         ("From;To\n#DIV/0!;12\n14;4", 2, "not one jump"),
         ("#N/A\t12\n14\t4", 1, "not one jump"),
         ("###,12\n14,4", 1, "not one jump"),
+        ("xs = [3, 10]\nys = [12, 19]", 1, "one end of two"),
+        ('{"ladders": [3, 10]}', 1, "one end of two"),
+        ("offsets = {3: 9, 10: 9}", 1, "distances"),
+        ('{"start": 1, "end": 30, "jumps": [[3, 12]]}', 1, "the ends of the board"),
+        ('From,To,Note\n3,12,"a\n14,4,', 2, "never closed"),
         ("3 12\n14", 2, "not one jump"),
         ("Ladder 3\n14 4", 1, "not one jump"),
         ("From;To\n3;\n14;4", 2, "not one jump"),
@@ -212,10 +222,15 @@ def test_a_fault_names_its_row(text, row, words):
         read(text)
 
 
-@pytest.mark.parametrize("text", ["", "# 3 12", "From;To", "{}", "nothing here"])
+@pytest.mark.parametrize("text", ["", "# 3 12", "From;To", "{}", "nothing here", "{}\nx[a,\n]"])
 def test_a_list_without_jumps_is_refused(text):
     with pytest.raises(gm.GooseError, match="there is no jump"):
         read(text)
+
+
+def test_a_ruleset_is_not_taken_for_a_list():
+    with pytest.raises(gm.GooseError, match="a whole board already"):
+        read("goal = 30\ndice = [6]\n[squares]\n3 = { goto = 12, pay = 1 }")
 
 
 def test_a_list_is_never_run(tmp_path):

@@ -41,9 +41,9 @@ def file_of(rules: Ruleset, given: Mapping[str, Any]) -> str:
     """The rules as TOML. What may have been assumed is spelt out even at its default, to show where to change it."""
     table = written(rules) | {"start": rules.start, "overshoot": rules.overshoot}
     table["meeting"] = {"rule": rules.meeting.rule} | table.get("meeting", {})
-    table["dice"] = _by_sides(table["dice"])
+    table["dice"] = by_sides(table["dice"])
     if "dice_from" in table:
-        table["dice_from"] = {square: _by_sides(dice) for square, dice in table["dice_from"].items()}
+        table["dice_from"] = {square: by_sides(dice) for square, dice in table["dice_from"].items()}
     if _has_jumps(rules):
         table["target_acts"] = rules.target_acts
     if "title" not in given:  # the board then goes by the name of its file
@@ -76,7 +76,7 @@ def _in_order(value: Any) -> Any:
     return {name: inner[0] if name in ("from", "total") and len(inner) == 1 else inner for name, inner in table.items()}
 
 
-def _by_sides(dice: list[Any]) -> list[Any]:
+def by_sides(dice: list[Any]) -> list[Any]:
     """An ordinary die as its number of sides."""
     return [len(die) if die == list(range(1, len(die) + 1)) else die for die in dice]
 

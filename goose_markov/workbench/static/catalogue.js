@@ -7,8 +7,6 @@ import { showOwnBoards, startOwnBoards } from "./own-boards.js";
 import { ask, reason } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
 
-export { draftLabel } from "./own-boards.js";
-
 const SOURCES = { print: "From period rules", catalogue: "From a description", modern: "From modern rules" };
 let shipped = null;
 

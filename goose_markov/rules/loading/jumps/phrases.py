@@ -13,7 +13,9 @@ _ARROW = re.compile(r"[>→⇒⟶➔➜➡↦⇨↗↘]")
 _COUNTER = re.compile(r"\s*+(?:#?\d++[.)]|([^\W\d]++) ?#?\d++:)\s")
 """The number of a row, as in "2. " or "Ladder 2: "."""
 _SETTING = re.compile(r"[^\d:=]++[:=]")
-_BETWEEN_JUMPS = (";", r"\|", ",", r"\t", r"\band\b", r"(?<=\))", r"(?<=\d)\s++(?=\d)")
+_LIST_OF_TWO = re.compile(r"""[^\W\d]s["']?\s*+[:=]\s*+\[[^\[\]]*+\]\s*+$""")
+"""As in `ladders = [3, 10]`, which may be one ladder, or where two begin."""
+_BETWEEN_JUMPS = (";", r"\|", ",", "[;,]", r"\t", r"\band\b", r"(?<=\))", r"(?<=\d)\s++(?=\d)")
 
 
 class Phrase:
@@ -81,6 +83,8 @@ class Phrase:
         is_forward, is_backward = _ARROW.search(between) or second == "to", BACK_ARROW.search(between)
         if (is_forward and is_backward) or ("<" in between and not is_backward) or re.search("[↔⇔⟷]", between):
             raise UnclearError("this could be read either way. Write it as in 3 -> 12.")
+        if _LIST_OF_TWO.search(self.text):
+            raise UnclearError("this could be one jump, or one end of two. Give the jumps as pairs, as in [[3, 12]].")
         if is_backward and not (first or second):
             return ["to", "from"]
         if is_forward and first in (None, "from") and second in (None, "to"):

@@ -1,6 +1,7 @@
 """Putting a list's jumps on a board, or refusing the list with the row of each fault."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -41,6 +42,8 @@ class PlacedJumps(NamedTuple):
 def place_jumps(text: str, label: str, track: Track) -> PlacedJumps:
     if len(text) > MAX_CHARACTERS:
         raise JumpListError(label, ["this is past the limit of 1 MB for a list of jumps."])
+    if all(re.search(rf"^{key} *=", text, re.MULTILINE) for key in ("goal", "dice")) and "[squares" in text:
+        raise JumpListError(label, ["this is a whole board already, not a list of jumps. Open it as it is."])
     found = read_jumps(text)
     faults, placed = list(found.faults), dict[int, Jump]()
     for jump in found.jumps:

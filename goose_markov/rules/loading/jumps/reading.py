@@ -12,7 +12,7 @@ from goose_markov.rules.loading.jumps.tables import Header, cells_of, delimiter_
 from goose_markov.rules.loading.jumps.vocabulary import Kind, Role
 
 MAX_FAULTS = 20
-_HEAD_THEM = f"{EITHER_WAY} Head them From and To."
+_HEAD_THEM = f"{EITHER_WAY} Head them From and To, or put # before a title."
 _FROM_TO: list[Role] = ["from", "to"]
 
 
@@ -52,6 +52,8 @@ class _Reader:
         """The row just above, if it has neither numbers nor roles that pair up."""
         self._half: tuple[Row, Role, list[str]] | None = None
         """A row with one end of some jumps, which waits for the row with the other."""
+        self._of_halves: list[Row] = []
+        """The jumps that were put together from two such rows."""
         numbered = [row for row in rows if NUMBER.search(row.text)]
         self._has_names = not any(
             words.has_only_known_words(row.text) and not words.kind_in(row.text) for row in numbered
@@ -69,6 +71,9 @@ class _Reader:
             if len(self._found.faults) >= MAX_FAULTS:
                 return self._found
         self._drop_half()
+        if len(self._of_halves) == 1 and len(self._found.jumps) > 1:  # as in start = 1, end = 30
+            doubt = "this could be a jump, or the ends of the board. Write it like the other jumps, or remove it."
+            self._found.faults.append((self._of_halves[0], doubt))
         return self._found
 
     def _read_row(self, row: Row) -> None:
@@ -108,6 +113,8 @@ class _Reader:
             self._header, self._order, self._kind = None, roles, kind
         elif row.is_label:
             self._kind = kind
+            if words.speaks_of_distances(row.text):
+                raise UnclearError("these look like distances. Give the square on which each jump ends.")
             if roles not in ([], ["to"]):
                 raise UnclearError(f"{EITHER_WAY} Give the jumps as pairs, such as [3, 12].")
         else:
@@ -187,6 +194,7 @@ class _Reader:
             raise UnclearError(f"this does not have as many squares as {first}. Make them match.")
         for one, other in zip(first_numbers, numbers, strict=True):
             whole = Row(first.line, f"{first_role} {one}, {role} {other}")
+            self._of_halves.append(whole)
             self._add(whole, [End(first_role, one), End(role, other)], kind)
 
     def _drop_half(self) -> None:

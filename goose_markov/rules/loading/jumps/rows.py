@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goose_markov.rules.language.patch import MAX_NESTING
-from goose_markov.rules.loading.jumps.vocabulary import has_only_known_words, words_in
+from goose_markov.rules.loading.jumps.vocabulary import has_only_known_words, is_pair, roles_in, words_in
 from goose_markov.support.text import one_line, shorten
 
 MAX_ROWS = 60_000
 """Six for each square of the longest board, since some shapes take several for a jump."""
 MAX_ROW = 100_000
+_LONGEST_RECORD = 2000
 _TOO_LONG = f"the list is past the limit of {MAX_ROWS:,} rows. No board has so many jumps."
 
 _INVISIBLE = re.compile("[\ufeff\u200b-\u200f\u202a-\u202e\u2060\ufe0f]")
@@ -78,18 +79,29 @@ def _without_comment(found: re.Match[str]) -> str:
         return found[0]
     before = found.string[max(found.start() - 80, 0) : found.start()].rpartition("\n")[2]
     is_heading = not before.strip() and not re.search(r"\d", comment) and has_only_known_words(comment)
-    return comment if is_heading and words_in(comment) else "\n" * comment.count("\n")
+    if is_heading and (is_pair(roles := roles_in(comment)) or (words_in(comment) and not roles)):
+        return comment
+    return "\n" * comment.count("\n")
 
 
 def _lines(text: str) -> list[Row]:
-    """A row for each line, but one for all the fields of a record in YAML."""
+    """A row for each line, except that a record in YAML, or a quoted cell, may go on over several."""
     rows: list[Row] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if rows and _YAML_FIELD.match(line) and rows[-1].text.lstrip().startswith("- ") and len(rows[-1].text) < 1000:
-            rows[-1] = rows[-1]._replace(text=f"{rows[-1].text}, {line.strip()}")
+        last = rows[-1].text if rows and len(rows[-1].text) < _LONGEST_RECORD else ""
+        if _is_within_a_cell(last):
+            rows[-1] = rows[-1]._replace(text=f"{last} {line}")
+        elif _YAML_FIELD.match(line) and last.lstrip().startswith("- "):
+            rows[-1] = rows[-1]._replace(text=f"{last}, {line.strip()}")
         else:
             rows.append(Row(number, line))
+    if unclosed := next((row for row in rows if _is_within_a_cell(row.text)), None):
+        raise BrokenError(unclosed, "this quotation mark is never closed. Close it, or remove it.")
     return rows
+
+
+def _is_within_a_cell(text: str) -> bool:
+    return text.count('"') % 2 == 1 and bool(re.search(r'[;,\t]"', text))
 
 
 def _label(line: int, text: str) -> Row:
@@ -103,7 +115,7 @@ def _items(text: str) -> Iterator[Row]:
     for token in _TOKEN.finditer(text):
         part, kind = token[0], token.lastgroup
         if kind == "group" and part.startswith("[") and re.match(r"[\w\]]", item[-1:]):  # an index, or a type's part
-            item += part
+            item += part.replace("\n", " ")
         elif kind == "group" and _NUMBERED_KEY.search(part):  # a table from squares to squares
             yield _label(line, item)
             for offset, inner in enumerate(part[1:-1].split("\n")):

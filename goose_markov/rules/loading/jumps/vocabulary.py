@@ -11,8 +11,10 @@ PAIRS: tuple[tuple[Role, Role], ...] = (("from", "to"), ("top", "bottom"), ("hea
 """The roles that make a jump together."""
 
 _ROLE_WORDS: dict[Role, str] = {
-    "from": "from start starts begin begins beginning source src origin entry frm von van de desde départ inicio",
-    "to": "to end ends target destination dest dst goto finish exit nach ziel ende naar à vers arrivée hasta fin",
+    "from": "from start starts starting begin begins beginning source sources src origin origins entry frm "
+    "von van de desde départ inicio",
+    "to": "to end ends ending target targets destination destinations dest dst goto finish exit "
+    "nach ziel ende naar à vers arrivée hasta fin",
     "top": "top tops high upper",
     "bottom": "bottom bottoms foot base low lower",
     "head": "head heads mouth",
@@ -25,10 +27,12 @@ _KIND_WORDS: dict[Kind, str] = {
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in words.split()}
 _INITIALS: dict[str, Kind] = {"s": "snake", "c": "snake", "l": "ladder"}
-_SQUARE_WORDS = {"square", "position", "pos", "cell", "field", "tile", "space"}
+_SQUARE_WORDS = {"square", "position", "pos", "cell", "field", "tile", "space", "land"}
 KIND_LABELS = {"type", "kind"}
 _FILLERS = {"and", "the", "a", "at", "on", "of", "go", "goes", "leads", "jump", "jumps", "name", "number", "no", "id"}
+_FILLERS |= {"each", "row", "is", "then", "columns", "format"}
 _ABOUT_THE_GAME = {"players", "age", "ages", "years", "minutes", "dice", "die", "squares", "version"}
+_DISTANCES = {"offset", "offsets", "delta", "deltas", "distance", "distances", "steps"}
 _KNOWN = {*_ROLES, *_KINDS, *_SQUARE_WORDS, *KIND_LABELS, *_FILLERS}
 
 
@@ -44,6 +48,10 @@ def has_only_known_words(text: str) -> bool:
 def is_about_the_game(text: str) -> bool:
     """As in "Ages 5 to 10"."""
     return not _ABOUT_THE_GAME.isdisjoint(words_in(text))
+
+
+def speaks_of_distances(text: str) -> bool:
+    return not _DISTANCES.isdisjoint(words_in(text))
 
 
 def kinds_in(text: str) -> set[Kind]:
@@ -70,9 +78,8 @@ def roles_in(text: str) -> list[Role]:
 
 
 def is_square_word(text: str) -> bool:
-    """Whether a column is headed only by a word such as "Square". Beside a column "To", that is where a jump begins."""
-    words = words_in(text)
-    return len(words) == 1 and words[0] in _SQUARE_WORDS
+    """A column such as "Square" or "Land on" has no role, but beside a column "To" it is where a jump begins."""
+    return not (_SQUARE_WORDS.isdisjoint(words_in(text)) or roles_in(text))
 
 
 def is_pair(roles: list[Role]) -> bool:
