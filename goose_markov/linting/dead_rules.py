@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from goose_markov.linting.findings import Finding, name_squares
 from goose_markov.rules.language.keys import settings, with_value
+from goose_markov.rules.language.model import OpeningThrow, Ruleset
 from goose_markov.rules.language.program import Action, Afterwards, Draw, Pay, Release, Rule, Trigger
 from goose_markov.rules.play.coverage import Coverage
 from goose_markov.rules.play.lowering import lower
@@ -53,10 +54,9 @@ def _keys(actions: Iterable[Action]) -> list[str]:
 
 def _throws(coverage: Coverage) -> Iterator[_Dead]:
     fired = {rule for rule, _ in coverage.fired}
-    rules = coverage.rules
-    names = [f"an opening {throw_label(rules, throw)}" for throw in rules.opening.throws]
-    names += [f"a {throw_label(rules, throw)}" for throw in rules.throws]
-    for rule, name in zip(coverage.program.on(Trigger.THROW), names, strict=True):
+    names = _throw_names(coverage.rules)
+    for rule in coverage.program.on(Trigger.THROW):
+        name = names[rule.key]
         if rule in fired:
             reason = "the throw always ends the game, or is overruled by a later effect"
             yield _Dead(_never_taken_on(coverage, rule), f"{_AFTERWARDS} for {name}", reason)
@@ -80,6 +80,16 @@ def _throws(coverage: Coverage) -> Iterator[_Dead]:
         else:
             reason = f"no turn comes to a throw number {condition.from_nth} there"
         yield _Dead([rule.key], f"The rule for {name}", reason)
+
+
+def _throw_names(rules: Ruleset) -> dict[str, str]:
+    """By the key of its rule: each special throw, as in `a throw of 6`."""
+    lists = (setting for setting in settings(replace(rules, squares={})) if setting.key.lists_tables)
+    return {
+        f"{each.name}[{at}]": f"{'an opening' if isinstance(throw, OpeningThrow) else 'a'} {throw_label(rules, throw)}"
+        for each in lists
+        for at, throw in enumerate(each.value)
+    }
 
 
 def _moving(coverage: Coverage) -> Iterator[_Dead]:

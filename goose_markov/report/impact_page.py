@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goose_markov.report.document import Block, Caution, Figure, Fold, Paragraph, PlainBlock, Report, Terms
+from goose_markov.report.document import Block, Caution, Figure, Fold, Heading, Paragraph, PlainBlock, Report, Terms
 from goose_markov.report.formats.html import as_page
 from goose_markov.report.saving import output_file
 from goose_markov.rules.language.model import Ruleset
@@ -53,7 +53,7 @@ def body(study: "Impact") -> Iterator[Block]:
     if not _is_estimated(study):
         yield Paragraph("Every figure is proven: it is calculated, not estimated.")
     if seats := _statements(view.seat_tables(study)):
-        yield Fold("Seat by seat", seats)
+        yield Fold("Seat by seat", [replace(each, level=3) if isinstance(each, Heading) else each for each in seats])
     yield figure(study)
 
 

@@ -100,7 +100,9 @@ def test_a_comparison_is_kept_with_its_other_board_and_is_out_of_date_once_that_
     for text, rules in zip(lengths, (pond(overrides={"squares.11.wait": 2}), pond()), strict=True):
         assert_shows(text, gm.analyze(rules).length.turns.value)
     expect(sheet).to_contain_text("The ferry is left out.")
-    expect(sheet.locator("tr.group-title").first).to_have_css("display", "table-row")  # no style of another tab reaches it
+    expect(sheet.locator("tr.group-title").first).to_have_css(
+        "display", "table-row"
+    )  # no style of another tab reaches it
 
     page.reload()
     expect(sheet.get_by_text("Why they differ")).to_be_visible()

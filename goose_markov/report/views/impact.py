@@ -83,7 +83,7 @@ def rules_table(study: Impact, longest_name: int) -> Table:
             cells.append(score_text(row.effect, study.rank_by))
         else:
             cells = [absence(row), *[""] * len(columns)]
-        lines.append([rule_name(row, longest_name), numbers.stake(row.fires), *cells])
+        lines.append([rule_name(row, longest_name), numbers.rounded(row.fires, 2), *cells])
     header = ["Rule", "Applies", *(column.heading for column in columns), "Score"]
     return Table(header, lines, note=" ".join(_table_note(study)))
 
@@ -126,4 +126,4 @@ def _effect(whole: Quantity | None, without: Quantity | None, column: _Column) -
     """If either figure is infinite or undefined, there is no difference, and the one without the rule is given."""
     if is_finite(whole) and is_finite(without):
         return _figure(difference(whole, without), column, signed=True)
-    return "the same" if whole == without else f"{_figure(without, column)} without it"
+    return f"{_figure(without, column)} {'either way' if whole == without else 'without it'}"
