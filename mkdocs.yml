@@ -20,7 +20,8 @@ nav:
       - Weigh the readings of a print: how-to/weigh-readings.md
       - Balance a board: how-to/balance-a-board.md
       - Check a simulator: how-to/check-a-simulator.md
-      - Print a board, or play it: how-to/print-and-play.md
+      - Print a board: how-to/print-and-play.md
+      - Play a game: how-to/play.md
   - For teachers:
       - A first analysis: notebooks/first-analysis.md
       - Checking a simulator: notebooks/checking-a-simulator.md
@@ -44,6 +45,7 @@ nav:
       - Library: reference/library.md
       - Result JSON: reference/json.md
       - rulesets: reference/rulesets.md
+      - new: reference/new.md
       - analyze: reference/analyze.md
       - distributions: reference/distributions.md
       - lint: reference/lint.md

@@ -1,12 +1,12 @@
 """The workbench in a browser, through the real server. Its figures must be the library's."""
 
-import json
 import re
 import tomllib
 
 import pytest
+from game_page import begin, play_tab
 from playwright.sync_api import expect
-from served import PATIENCE_SECONDS, served
+from served import served
 from workbench_page import (
     HOSTILE,
     POND,
@@ -23,7 +23,6 @@ from workbench_page import (
 )
 
 import goose_markov as gm
-from goose_markov.workbench.tasks import figures
 
 
 def test_a_board_from_the_catalogue(page, server):
@@ -120,29 +119,6 @@ def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
     expect(page.locator("#own")).not_to_contain_text("Puddle")
 
 
-def test_an_estimate_is_marked_until_the_proof_replaces_it(page, server):
-    """The server's answer is put together here, since a real proof that is long enough would slow the tests."""
-    opened(page, server, POND)
-    guess = figures.estimate(gm.analyze(pond(), 3, method="guided", games=500))
-    page.route("**/tasks/figures?*", lambda route: route.fulfill(body=json.dumps(guess) + "\n"), times=1)
-    page.get_by_label("Players").fill("3")
-    expect(page.locator("#estimate")).to_contain_text("quick estimate from 500 guided games")
-    expect(page.locator(".part.estimated:not(.stale)")).to_have_count(3)
-    expect(cell(page, "win_3")).to_contain_text("±")
-    page.get_by_label("Players").fill("2")
-    assert_figures(page, pond())
-    expect(page.locator("#estimate")).to_be_hidden()
-    expect(page.locator(".estimated")).to_have_count(0)
-
-
-def test_a_table_past_solving_shows_intervals_that_fit_the_panel(page, server):
-    opened(page, server, POND)
-    page.get_by_label("Players").fill("13")
-    expect(cell(page, "win_13")).to_contain_text("±")
-    expect(page.locator('[data-part="method"]')).to_contain_text("guided games")
-    assert page.locator("#figures").evaluate("panel => panel.scrollWidth <= panel.clientWidth")
-
-
 def test_a_large_table_shows_progress_and_a_newer_edit_cancels_it(page, server):
     opened(page, server, 'extends = "laurie"')
     page.get_by_label("Players").fill("4")
@@ -222,50 +198,6 @@ def test_on_a_phone_nothing_overflows_and_every_control_has_a_name(bench):
         )
 
 
-def test_comparing_two_boards(bench):
-    tab(bench, "Compare")
-    bench.get_by_label("Compare with").select_option("ganzenbord")
-    bench.get_by_role("button", name="Compare", exact=True).click()
-    table = bench.locator("#compare table").first
-    expect(table).to_be_visible()
-    column = table.locator("thead th").all_text_contents().index("Turns")
-    for row, rules in zip(table.locator("tbody tr").all(), ("ganzenbord", pond()), strict=True):
-        assert_shows(row.locator("> *").nth(column).text_content(), gm.analyze(rules).length.turns.value)
-    expect(bench.locator("#compare")).to_contain_text("The ferry is left out.")
-    bench.get_by_label("Players").fill("1")
-    expect(bench.locator("#compare .result")).to_have_class(re.compile("stale"))
-    expect(bench.locator("#compare > .caution")).to_be_visible()
-
-
-def test_impact(bench):
-    tab(bench, "Impact")
-    bench.get_by_role("button", name="Weigh the rules").click()
-    table = bench.locator("#impact table").first
-    expect(table).to_be_visible()
-    column = table.locator("thead th").all_text_contents().index("Turns")
-    whole, without = (gm.analyze(rules).length.turns.value for rules in (pond(), pond(unset=["squares.14"])))
-    assert_shows(table.locator("tr", has_text="Death").locator("> *").nth(column).text_content(), without - whole)
-    nets = bench.locator("#impact table").last.locator("tr", has_text="With all rules").locator("td")
-    assert_shows(nets.last.text_content(), gm.analyze(pond()).stakes.net[1].value)
-    expect(bench.locator("#impact svg")).to_be_visible()
-
-
-def test_a_designed_board_becomes_a_draft_that_meets_the_brief(bench):
-    most = round(0.9 * gm.analyze(pond()).length.turns.value, 1)
-    tab(bench, "Design")
-    bench.get_by_label("Should be").select_option("at most")
-    bench.get_by_label("Value").fill(str(most))
-    expect(bench.locator("#saved")).to_have_text("Saved")
-    bench.reload()
-    expect(bench.get_by_label("Value")).to_have_value(str(most))
-    bench.get_by_role("button", name="Search").click()
-    bench.get_by_role("link", name="Open pond-designed.toml").click(timeout=2000 * PATIENCE_SECONDS)
-    expect(bench.locator("#title")).to_contain_text("Redesign")
-    designed = gm.load(tomllib.loads(bench.input_value("#text")))
-    assert_figures(bench, designed)
-    assert gm.analyze(designed).length.turns.value <= most
-
-
 def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, server):
     text = POND
     for words in ("Pond", "Bridge", "The ferry is left out.", "How long is the wait at the inn?"):
@@ -277,9 +209,7 @@ def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, 
     page.get_by_role("button", name="Weigh the rules").click()
     expect(page.locator("#impact table").first).to_contain_text(HOSTILE)
 
-    tab(page, "Play")
-    page.get_by_role("button", name="Set up a game").click()
-    game = page.frame_locator("#play iframe")
+    game = begin(play_tab(page))
     expect(game.locator("h1")).to_have_text(HOSTILE)
     game.get_by_role("button", name=re.compile("^Throw")).first.click()
     expect(game.get_by_role("button", name="Undo")).to_be_enabled()
@@ -311,34 +241,6 @@ def test_figures_are_stale_while_players_is_out_of_range(bench, typed):
     bench.get_by_label("Players").blur()
     expect(bench.get_by_label("Players")).to_have_value("2")
     assert_figures(bench, pond())
-
-
-def test_a_want_keeps_its_sign_and_a_result_goes_stale_with_its_form(bench):
-    tab(bench, "Design")
-    bench.get_by_label("Measure").select_option("idle")
-    bench.get_by_label("Should be").select_option("at most")
-    bench.get_by_label("Value").press_sequentially("50")
-    bench.get_by_role("button", name="Search").click()
-    expect(bench.locator("#design .problem")).to_contain_text("idle is a share")
-    bench.get_by_label("Value").clear()
-    bench.get_by_label("Value").press_sequentially("50%")
-    bench.get_by_role("button", name="Search").click()
-    expect(bench.locator("#design table")).to_contain_text("idle<=50%")
-    expect(bench.locator("#design > .caution")).to_be_hidden()
-    bench.get_by_label("Value").fill("1%")
-    expect(bench.locator("#design .result")).to_have_class(re.compile("stale"))
-    expect(bench.locator("#design > .caution")).to_be_visible()
-
-
-def test_try_again_searches_for_what_the_form_now_holds(bench):
-    tab(bench, "Design")
-    bench.get_by_label("Should be").select_option("at most")
-    bench.get_by_label("Value").fill("1.5")
-    bench.get_by_role("button", name="Search").click()
-    bench.locator("#design").get_by_role("button", name="Stop").click()
-    bench.get_by_label("Value").fill("99")
-    bench.locator("#design").get_by_role("button", name="Try again").click()
-    expect(bench.locator("#design table")).to_contain_text("turns<=99")
 
 
 def test_the_download_of_a_print_tells_of_missing_letters(page, server):

@@ -100,7 +100,6 @@ LABELS: dict[str, tuple[str, str]] = {
     "wording": ("Words of your own", "They are printed beside the rule, and do not change it."),
     "assumed": ("What was assumed", "One sentence a line."),
     "gaps": ("Rules of the source that are left out", "One sentence a line."),
-    "brief": ("What the search was asked for", ""),
     "url": ("Web address", ""),
 }
 
@@ -129,7 +128,8 @@ ALWAYS_SHOWN = {
 }
 """Whole paths. Any other field is shown only while it is in use."""
 
-NEVER_TYPED = {"brief_met_by"}
+NEVER_TYPED = {"brief", "brief_met_by"}
+"""`design` writes these."""
 
 TICK_BOXES = {"geese.squares": "One of the geese: you move as far again"}
 
