@@ -6,6 +6,7 @@ import re
 import pytest
 from game_page import assert_throws, begin, chances, choose, enter, open_file
 from hostile_board import ATTACK
+from PIL import Image
 from playwright.sync_api import expect
 
 import goose_markov as gm
@@ -67,6 +68,14 @@ def test_each_number_of_players_gets_its_own_odds_honestly_marked(players, is_pr
     assert all(("≈" in text) != is_proven for text in page.locator("#seats tbody .odds").all_inner_texts())
     within = 2e-5 if is_proven else int(re.search(r"within (\d+) point", note)[1]) / 100
     assert chances(page) == pytest.approx(truth, abs=within)
+
+
+def test_the_page_may_show_a_squares_picture(page, path):
+    """A picture that the page's policy refused would be an error in the console."""
+    Image.new("RGB", (8, 8), "red").save(path.with_name("red.png"))
+    path.with_name("board.toml").write_text('goal = 9\ndice = [2]\nsquares.2.picture = "red.png"')
+    enter(begin(open_file(page, path, path.with_name("board.toml"))), 2)
+    expect(page.locator("#board image")).to_be_visible()
 
 
 def test_a_game_goes_on_with_the_same_dice_and_draws_in_a_new_tab(page, path):
@@ -247,7 +256,7 @@ STORIES = {
     "own wording": (
         on_2(wording=ATTACK, move=3, collect_each=2, again=True),
         [2],
-        f"Ann lands on 2 and goes on 3 squares. “{ATTACK}” Ann is on 5. Bob pays 2 counters to Ann. "
+        f"Ann lands on 2 and goes forward 3 squares. “{ATTACK}” Ann is on 5. Bob pays 2 counters to Ann. "
         "Cy pays 2 counters to Ann. Ann throws again.",
     ),
     "goose and goal": (

@@ -85,7 +85,9 @@ class WorkbenchHome {
     };
     root.classList.add("framed");
     addEventListener("message", ({ source, data }) => source === parent && handlers[data.kind]?.(data));
-    new ResizeObserver(() => this.#post("height", { height: Math.ceil(root.getBoundingClientRect().height) })).observe(root);
+    new ResizeObserver(([{ contentRect }]) => {
+      if (contentRect.height) this.#post("height", { height: Math.ceil(contentRect.height) }); // it is 0 while out of view
+    }).observe(root);
     addEventListener("focus", () => this.#post("focus"));
     this.#post("ready", { title: document.title });
   }

@@ -16,13 +16,13 @@ class Page {
   /** Counts what the players do, so that an animation or a timer can tell that it has been overtaken. */
   #actions = 0;
 
-  /** `offer` says which board this is and how many may play. `odds` are by the number of players. */
+  /** `offer` says which board this is and how many players to offer first. `odds` are by the number of players. */
   constructor(tables, offer, odds) {
     Object.assign(this, { tables, offer, odds });
     this.pieces = new Pieces(element("board").firstElementChild);
     this.lens = new Lens(this.pieces.spots.unit);
     this.entry = new DiceEntry(tables);
-    this.setup = new Setup(offer.isSolitaire, (names) => this.#begin(names));
+    this.setup = new Setup((names) => this.#begin(names));
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) element("pace").value = "0";
     this.#listen();
     this.home = homeOf(offer, this);

@@ -38,13 +38,13 @@ def game_page(rules: Ruleset, players: int, monitor: Monitor = SILENT) -> str:
     players = check_players(players)
     statement = (
         f"this board is too large to be made into a game: it is past the limit of {MOST_BYTES // 10**6} MB for the "
-        "page. Use a shorter board or smaller dice."
+        "page. Use a shorter board, smaller dice or fewer pictures."
     )
     too_large = TooLargeError(headed(statement, rules.name))
     if lower(rules).walks > _MOST_WALKS:
         raise too_large
-    board = shared_board(rules, players)
-    offer = {"rules": rules.hash, "title": rules.title, "players": players, "isSolitaire": board.players == 1}
+    board = shared_board(rules)
+    offer = {"rules": rules.hash, "title": rules.title, "players": players}
     parts = _parts(rules) | {"tables": _json(tables(board)), "offer": _json(offer)}
 
     def page_with(odds: dict[int, Odds]) -> str:

@@ -8,21 +8,20 @@ class Setup {
   #typed = [];
 
   /** `begin` is given the names. */
-  constructor(isSolitaire, begin) {
-    this.isSolitaire = isSolitaire;
+  constructor(begin) {
     element("players").addEventListener("change", () => this.#addFields());
     element("setup").addEventListener("submit", (event) => {
       event.preventDefault();
       begin(playerNames(Array.from(element("names").querySelectorAll("input"), (field) => field.value)));
     });
-    onSingleClick(element("begin"), () => {});
+    onSingleClick(element("begin"), () => {}); // a double click on End the game must not skip the set-up
   }
 
   offer(players, names = []) {
     this.#typed = names.map((name, seat) => (name === `Player ${seat + 1}` ? "" : name));
-    const most = this.isSolitaire ? 1 : Math.max(players, Setup.USUAL_MOST_PLAYERS);
+    const most = Math.max(players, Setup.USUAL_MOST_PLAYERS);
     element("players").replaceChildren(...Array.from({ length: most }, (_, at) => new Option(at + 1)));
-    element("players").value = Math.min(players, most);
+    element("players").value = players;
     this.#addFields();
   }
 

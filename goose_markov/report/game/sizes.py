@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from goose_markov.errors import RulesetError
 from goose_markov.report.game.guide import packed_guide
 from goose_markov.report.game.odds import packed_odds, steps_to_solve
 from goose_markov.rules.language.model import Ruleset
@@ -20,14 +19,9 @@ Odds = dict[str, Any]
 """For one number of players: {"solved": ...} or {"guide": ...}. With neither, the page plays plain games on."""
 
 
-def shared_board(rules: Ruleset, players: int) -> Board:
+def shared_board(rules: Ruleset) -> Board:
     """The tables are the same for two or more, and a lone player can follow them too."""
-    try:
-        return build_board(rules, 2)
-    except RulesetError:  # a meeting may lead to a walk that never ends, which is nothing to a lone player
-        if players > 1:
-            raise
-        return build_board(rules, 1)
+    return build_board(rules, 2)
 
 
 def best_odds(board: Board, players: int, monitor: Monitor) -> Iterator[Odds]:
@@ -41,7 +35,7 @@ def best_odds(board: Board, players: int, monitor: Monitor) -> Iterator[Odds]:
 
 def cheap_odds(board: Board, players: int, monitor: Monitor) -> Iterator[tuple[int, Odds]]:
     """The solved odds of the other tables that are small enough to cost next to nothing."""
-    for size in range(1, _MOST_CHEAP_PLAYERS + 1) if board.players > 1 else ():
+    for size in range(1, _MOST_CHEAP_PLAYERS + 1):
         table = _seated(board, size)
         if steps_to_solve(table) > _CHEAP_STEPS:
             return

@@ -38,7 +38,7 @@ def caption(action: Action, start: int) -> str:
         case Jump():
             return "to the start" if action.target == start else f"to {action.target}"
         case Advance(throws=0):
-            return f"on {action.squares}" if action.squares > 0 else f"back {-action.squares}"
+            return f"forward {action.squares}" if action.squares > 0 else f"back {-action.squares}"
         case Advance():
             return "on by the throw" if action.throws > 0 else "back by the throw"
         case Miss():

@@ -70,9 +70,9 @@ class Narrator:
                 case Jump():
                     yield self._sent(action, square)
                 case Advance(throws=0):
-                    yield f"goes {'on' if action.squares > 0 else 'back'} {plural(abs(action.squares), 'square')}"
+                    yield f"goes {'forward' if action.squares > 0 else 'back'} {plural(abs(action.squares), 'square')}"
                 case Advance():
-                    yield f"goes {'on' if action.throws > 0 else 'back'} as many squares as were thrown"
+                    yield f"goes {'forward' if action.throws > 0 else 'back'} as many squares as were thrown"
                 case Return():
                     yield "goes back" if rule.trigger in (Trigger.LANDING, Trigger.DRAW) else "does not move"
                 case CountBack():

@@ -10,5 +10,5 @@ from goose_markov.workbench.tasks.boards import rules_of
 
 def game_odds(task: Task, monitor: Monitor) -> Iterator[Event]:
     rules, players = rules_of(task.board), task.options.players
-    if odds := next(best_odds(shared_board(rules, players), players, monitor), None):
+    if odds := next(best_odds(shared_board(rules), players, monitor), None):
         yield {"rules": rules.hash, "players": players, "odds": odds}
