@@ -1,6 +1,6 @@
 """Reading a posted board into its document and its rules. Every task reads boards through this module."""
 
-from goose_markov.errors import GooseError, RulesetError
+from goose_markov.errors import Fault, GooseError, RulesetError
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.patch import Document
 from goose_markov.rules.loading.loader import load
@@ -19,8 +19,10 @@ def rules_of(source: PostedBoard, called: str = "this board") -> Ruleset:
     """The board's rules. A shipped board that was edited is retitled, so that it cannot pass for the historical one."""
     try:
         return load(_retitled(source), readings=source.readings)
-    except RulesetError:
-        raise GooseError(f"{called} cannot be played yet. Its Edit tab shows why.") from None
+    except RulesetError as error:
+        first = error.faults[0]
+        why = ". Its Edit tab shows why." if isinstance(first, Fault) else f": {first.removeprefix(f'{source.name}: ')}"
+        raise GooseError(f"{called} cannot be played yet{why}") from None
 
 
 def _retitled(source: PostedBoard) -> Document:
