@@ -80,12 +80,12 @@ def test_impact_opens_with_sentences_and_outlasts_a_reload_and_another_board(ben
     expect(sheet.get_by_text(answer)).to_be_visible()
     expect(sheet.locator(".result")).not_to_have_class(STALE)
 
-    bench.get_by_label("Players", exact=True).fill("1")
+    bench.get_by_label("Players", exact=True).press("ArrowDown")
     wait_for_figures(bench)
     bench.reload()
     expect(sheet.get_by_text(answer)).to_be_visible()
     expect(sheet.get_by_text("Out of date")).to_be_visible()
-    bench.get_by_label("Players", exact=True).fill("2")
+    bench.get_by_label("Players", exact=True).press("ArrowUp")
     expect(sheet.get_by_text("Out of date")).to_be_hidden()
 
 

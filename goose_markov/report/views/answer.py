@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable, Iterator
 
 from goose_markov.report import numbers
-from goose_markov.report.comparison.findings import seat_gap
 from goose_markov.results.analysis import Analysis
-from goose_markov.results.differences import contenders
+from goose_markov.results.differences import contenders, spread
 from goose_markov.results.quantity import Quantity, is_finite
 
 MARGIN = "99 times in 100, the true figure lies within the margin after the ±."
@@ -28,6 +27,11 @@ def answer(result: Analysis) -> Iterator[str]:
         yield f"Play jams in {numbers.how_often(result.deadlock)}."
     if result.players > 1 or not result.length_given_win:
         yield fairness_sentence(result)
+
+
+def seat_gap(result: Analysis) -> Quantity | None:
+    """The best seat's chance of winning less the worst seat's. None if there is no contest."""
+    return spread(result.win) if result.players > 1 and result.length_given_win else None
 
 
 def fairness_sentence(result: Analysis) -> str:

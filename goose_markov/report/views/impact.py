@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from goose_markov.report import numbers
-from goose_markov.report.comparison.findings import seat_gap
 from goose_markov.report.document import Bullets, Heading, Paragraph, PlainBlock, Table
 from goose_markov.report.views.analysis import length_notes
+from goose_markov.report.views.answer import seat_gap
 from goose_markov.report.views.impact_findings import findings, rule_name
 from goose_markov.report.views.provenance import in_force
 from goose_markov.report.views.seats import SeatLine, net_tables, odds_tables, summary_note

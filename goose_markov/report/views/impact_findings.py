@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from goose_markov.report import numbers
-from goose_markov.report.comparison.findings import seat_gap
-from goose_markov.report.views.answer import NEGLIGIBLE, fairness_sentence, size
+from goose_markov.report.views.answer import NEGLIGIBLE, fairness_sentence, seat_gap, size
 from goose_markov.results.analysis import Analysis
 from goose_markov.results.differences import contenders, difference
 from goose_markov.results.quantity import Quantity, is_finite
