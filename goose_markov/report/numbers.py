@@ -11,6 +11,7 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
+from goose_markov.report.figures.scales import LARGEST, in_words
 from goose_markov.results.quantity import Quantity, as_ball, is_zero
 from goose_markov.support.numbers import decimal_text, fraction_text, integer_text, places_for, rounded_with_margin
 
@@ -24,8 +25,6 @@ _MOST_PLACES = 4
 """A page gives a small amount at most this many decimals."""
 _RARE = 0.001
 """A sentence gives a smaller chance as one game in so many."""
-_LARGE_NUMBERS = {10**12: "trillion", 10**9: "billion", 10**6: "million"}
-_LARGEST = 10**15
 
 
 def figure(quantity: Quantity | None, places: int = 6, *, percent: bool = False, signed: bool = False) -> str:
@@ -84,7 +83,7 @@ def rounded(quantity: Quantity, places: int, *, percent: bool = False, signed: b
     if not (value or error):
         return "0" + unit
     if abs(value) >= 10**9 and error * 100 < abs(value):
-        return _in_words(value, sign) + unit
+        return in_words(value, sign) + unit
     if quantity.kind == "ci99" or error * 10**places > Fraction(1, 20):
         return _typeset(_with_error(value, error, places, unit), signed)
     if 1000 * error < abs(value) < Fraction(1, 10**places):  # known not to be 0, so it must not look like 0
@@ -111,18 +110,10 @@ def how_often(chance: Quantity) -> str:
         return "every game"
     if not (100 * chance.error < chance.value < _RARE):
         return f"{share(chance)} of games"
-    if chance.value * _LARGEST <= 1:
+    if chance.value * LARGEST <= 1:
         return "fewer than 1 game in 1,000 trillion"
     games = Fraction(f"{1 / chance.value:.2g}")
-    return f"about 1 game in {_in_words(games, '').removeprefix('about ') if games >= 10**6 else f'{int(games):,}'}"
-
-
-def plain(number: float, digits: int = 3, *, signed: bool = False) -> str:
-    """A number on a chart's scale, to so many digits and with no exponent."""
-    sign = "−" if number < 0 else "+" if signed and number else ""
-    if abs(number) >= 10**6:
-        return _in_words(Fraction(number), sign).removeprefix("about ")
-    return f"{sign}{Decimal(f'{abs(number):.{digits}g}'):,f}"
+    return f"about 1 game in {in_words(games, '').removeprefix('about ') if games >= 10**6 else f'{int(games):,}'}"
 
 
 def certainty(quantities: Iterable[Quantity | None]) -> str:
@@ -189,14 +180,6 @@ def _typeset(text: str, signed: bool) -> str:
     is_shown_as_zero = not re.search("[1-9]", text.partition("±")[0])
     sign = "" if is_shown_as_zero else "−" if text.startswith("-") else "+" if signed else ""
     return sign + re.sub(r"(?<![.\d])\d{4,}", lambda digits: f"{int(digits[0]):,}", text.removeprefix("-"))
-
-
-def _in_words(value: Fraction, sign: str) -> str:
-    """A number of a million or more, to two or three digits."""
-    if abs(value) >= _LARGEST:
-        return f"{'under' if value < 0 else 'over'} {sign}1,000 trillion"
-    size = next(size for size in _LARGE_NUMBERS if abs(value) >= size)
-    return f"about {sign}{float(f'{float(abs(value) / size):.3g}'):,g} {_LARGE_NUMBERS[size]}"
 
 
 def _rounded_up(value: float) -> str:

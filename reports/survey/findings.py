@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from goose_markov.report import numbers
-from goose_markov.report.comparison.findings import seat_gap
 from goose_markov.report.comparison.jams import where
+from goose_markov.report.views.answer import seat_gap
 from goose_markov.results.quantity import exceeds
 from goose_markov.support.text import listing, plural
 from survey.facts import (

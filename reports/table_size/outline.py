@@ -15,7 +15,7 @@ from table_size.findings import findings
 from table_size.study import GAMES, MOST_SOLVED, PURSE, Print, Sitting
 
 _METHOD = (
-    f"Odds, averages and gains are proven for up to {MOST_SOLVED} players. At each larger table they are estimated from "
+    f"Odds, averages and gains are proven for up to {MOST_SOLVED} players. At larger tables they are estimated from "
     f"{GAMES:,} trial games, and so are the purses and the limits of 95% of games at every table. 99 times in 100, the "
     "true value is as near as a ± says, or within a range in brackets. Each board is played as it is usually read. The "
     "findings name a best seat only at the tables where the estimates tell it from every other."

@@ -28,10 +28,13 @@ def test_readings_and_overrides_are_told_apart():
     assert list(changes_in_words(gm.load(POND))) == []
 
 
-def test_a_rule_that_is_dropped_shows_in_all_that_is_left():
-    paying, free = gm.load(POND), gm.load(POND, overrides={"meeting.mover_pays": 0})
-    ((one, other),) = contrasts(paying, free)
-    assert other.words == general_rules(free)[other.subject] != one.words
+def test_a_quotation_drops_only_an_end_that_both_boards_share_and_says_so():
+    paying = gm.load(POND)
+    ((one, other),) = contrasts(paying, free := gm.load(POND, overrides={"meeting.mover_pays": 0}))
+    assert (one.excerpt, other.excerpt) == (general_rules(paying)[one.subject], general_rules(free)[one.subject])
+    ((one, other),) = contrasts(paying, gm.load(POND, overrides={"meeting.rule": "restart"}))
+    assert one.cell.endswith("You pay 1.") and "pay" not in one.excerpt + other.excerpt
+    assert str(one).endswith(" …") and "start" in other.excerpt
 
 
 @pytest.mark.parametrize("name", gm.rulesets())

@@ -8,9 +8,10 @@ from compared import POND, WELLS, Page
 from scipy import stats
 
 import goose_markov as gm
-from goose_markov.report.comparison.findings import findings, seat_gap
+from goose_markov.report.comparison.findings import findings
 from goose_markov.report.comparison.games import named_games
 from goose_markov.report.impact_page import figure
+from goose_markov.report.views.answer import seat_gap
 from goose_markov.solvers.matrix_free.solver import MatrixFreeSolver
 from goose_markov.study.journal import Journal
 

@@ -13,7 +13,7 @@ from goose_markov.report.board.layout import SIDE
 from goose_markov.report.board.markings import Markings, is_goose, markings_of
 from goose_markov.report.board.picture import END_COLOUR, Tile, jumps_by_kind, symbols_label, track_of_tiles
 from goose_markov.report.figures.panel import POINTS_AN_INCH, WIDTH, Panel, plotted, wrapped
-from goose_markov.report.numbers import plain
+from goose_markov.report.figures.scales import plain
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.support.text import plural
 

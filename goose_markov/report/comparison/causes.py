@@ -125,7 +125,7 @@ def _side(name: str, statements: Sequence[Statement]) -> str:
     if not statements:
         return f"In {name}, none of the squares that differ does anything."
     if len(statements) == 1 and statements[0].square is None:
-        return f"In {name}: “{statements[0].words}”"
+        return f"In {name}: “{statements[0].excerpt}”"
     quoted = max(_MOST_QUOTED, sum(each.square is None for each in statements))
     text = f"In {name}: “{' '.join(map(str, statements[:quoted]))}”"
     more = [each.square for each in statements[quoted:] if each.square is not None]

@@ -8,8 +8,9 @@ from goose_markov.report import numbers
 from goose_markov.report.comparison import jams
 from goose_markov.report.comparison.games import ComparedGame, is_cut_short, table_sizes, with_results
 from goose_markov.report.comparison.refusals import why_unplayable
+from goose_markov.report.views.answer import seat_gap
 from goose_markov.results.analysis import Analysis, any_received, has_stakes
-from goose_markov.results.differences import contenders, is_above, spread
+from goose_markov.results.differences import contenders, is_above
 from goose_markov.results.quantity import Quantity, is_finite, is_zero
 from goose_markov.support.text import listing
 
@@ -40,13 +41,6 @@ def _turns(result: Analysis) -> Quantity | None:
 
 def _pot(result: Analysis) -> Quantity | None:
     return None if is_cut_short(result) else result.stakes.pot
-
-
-def seat_gap(result: Analysis) -> Quantity | None:
-    """The best seat's chance of winning less the worst seat's. None if there is no contest."""
-    if result.players == 1 or result.length_given_win is None:
-        return None
-    return spread(result.win)
 
 
 _LENGTH = _Scale(

@@ -12,6 +12,7 @@ from goose_markov.report.comparison.games import CERTAINTY, ComparedGame, with_r
 from goose_markov.report.document import Block, Figure, Heading
 from goose_markov.report.figures.charts import Bar, Bars, Curves, SeatColumns, Series
 from goose_markov.report.figures.panel import Panel, plotted
+from goose_markov.report.figures.scales import plain
 from goose_markov.report.views.analysis import cause_name
 from goose_markov.results.analysis import Analysis, has_stakes
 from goose_markov.results.quantity import Quantity, is_finite
@@ -125,7 +126,7 @@ def _board(game: ComparedGame, rules: Ruleset, landings: Landings | None) -> Sha
     busiest = sorted(counts, key=lambda at: -plotted(counts[at]))[:3]
     about = "about " if landings.method == "simulation" else ""
     tops = [
-        f"{'the start' if at == program.start else at} ({about}{numbers.plain(plotted(counts[at]))})"
+        f"{'the start' if at == program.start else at} ({about}{plain(plotted(counts[at]))})"
         for at in busiest
         if counts[at]
     ]

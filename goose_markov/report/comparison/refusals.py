@@ -5,6 +5,7 @@ import re
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.play.loops import refusable_walks
+from goose_markov.rules.play.lowering import lower
 from goose_markov.support.text import listing
 
 _MOST_SQUARES = 5
@@ -22,6 +23,6 @@ def why_unplayable(unchecked: Ruleset | None, message: str) -> str:
         return "one throw can set off too many rules to follow"
     if walk is None:
         return "its rules cannot be followed from the position in which the game begins"
-    origin = "the start" if walk.origin == unchecked.start else f"square {walk.origin}"
+    origin = "the start" if walk.origin == lower(unchecked).start else f"square {walk.origin}"
     again = f", but comes back to square {walk.loop[0]} again and again" if walk.loop else ""
     return f"a player who throws {walk.throw} from {origin} never comes to rest{again}"

@@ -10,8 +10,8 @@ from matplotlib.patches import Rectangle
 
 from goose_markov.report.figures.canvas import LINE, MARGIN, Canvas, Chart
 from goose_markov.report.figures.panel import WIDTH, wrapped
+from goose_markov.report.figures.scales import plain
 from goose_markov.report.figures.style import BLUE, COLOURS, INK, QUIET, RED, STROKE, Ticks
-from goose_markov.report.numbers import plain
 
 _DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.3, 1, 1.3)), (0, (8, 2)), (0, (3, 1, 1, 1, 1, 1)))
 _HATCHES = ("", "////", "||||", "\\\\\\\\", "xxxx", "----")

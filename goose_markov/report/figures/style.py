@@ -17,7 +17,7 @@ from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from goose_markov.report.numbers import plain
+from goose_markov.report.figures.scales import plain
 
 INK, QUIET, GRID = "#1c1c1c", "#555555", "#e4e2dd"
 BLUE, RED = "#0072b2", "#c44e00"

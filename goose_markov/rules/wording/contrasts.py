@@ -27,6 +27,8 @@ class Statement(NamedTuple):
     """The square's name."""
     is_plain: bool = False
     """Whether it is a square that does nothing."""
+    excerpt: str = ""
+    """For a topic, what a sentence quotes of its words."""
 
     @property
     def cell(self) -> str:
@@ -38,7 +40,7 @@ class Statement(NamedTuple):
         return f"{self.subject} ({self.name})" if self.name else self.subject
 
     def __str__(self) -> str:
-        return f"{self.label}: {self.words}"
+        return f"{self.label}: {self.excerpt or self.words}"
 
 
 Contrast = tuple[Statement, Statement]
@@ -62,7 +64,8 @@ def contrasts(first: Ruleset, second: Ruleset, groups: Collection[str] = GROUPS)
     found = []
     for topic in (topic for topic in general[0] | general[1] if topic in topics):
         one, other = (each.get(topic, NO_RULE) for each in general)
-        found.append((Statement(topic, _gist(one, other)), Statement(topic, _gist(other, one))))
+        ours_short, theirs_short = _excerpts(one, other)
+        found.append((Statement(topic, one, excerpt=ours_short), Statement(topic, other, excerpt=theirs_short)))
     squares = sorted({int(path[1]) for path in differing if path[0] == "squares"})
     return found + [(square_statement(first, at), square_statement(second, at)) for at in squares]
 
@@ -122,8 +125,10 @@ def _values(rules: Ruleset, groups: Collection[str]) -> dict[tuple[str, ...], ob
     return {each.path: canonical(each.key, each.value) for each in chosen if not each.is_default}
 
 
-def _gist(text: str, other: str) -> str:
-    """A topic's first sentence, and those that the other board lacks. If it lacks none, all of them."""
-    (lead, *rest), theirs = (re.split(r"(?<=\.) (?=[A-Z])", each) for each in (text, other))
-    own = [sentence for sentence in rest if sentence not in theirs]
-    return " ".join([lead, *own]) if own or lead not in theirs else text
+def _excerpts(*texts: str) -> list[str]:
+    """Each text without the sentences that end them all, which a mark stands in for."""
+    sentences = [re.split(r"(?<=\.) (?=[A-Z])", text) for text in texts]
+    mark = ""
+    while all(each[1:] and each[-1] == sentences[0][-1] for each in sentences):
+        sentences, mark = [each[:-1] for each in sentences], " …"
+    return [" ".join(each) + mark for each in sentences]
