@@ -184,7 +184,9 @@ def test_the_page_cannot_be_framed_and_a_product_has_no_origin(server):
 def test_requests_have_a_size_limit(server):
     assert status(server, "POST", "/api/drafts", None, **{"Content-Length": str(MAX_REQUEST_BYTES + 1)}) == 413
     assert status(server, "POST", "/api/drafts", b"#" * (2**20 + 1)) == 400
-    assert "limit of 1 MB" in task(server, "figures", given(server), "#" * (2**20 + 1))["error"]
+    too_long = SMALL + "#" * 2**20
+    assert "limit of 1 MB" in task(server, "view", given(server), too_long)["view"]["faults"][0]["words"]
+    assert "cannot be played yet" in task(server, "figures", given(server), too_long)["error"]
 
 
 def test_a_malformed_request_is_refused_in_words(server):
@@ -203,9 +205,11 @@ def test_a_ruleset_may_extend_a_shipped_board_or_a_given_file(server, home, pare
 @pytest.mark.parametrize("parent", ["private.toml", "{home}/private.toml", "work/../private.toml", "missing.toml"])
 def test_and_no_other_file(server, home, parent):
     draft = upload(server, f'extends = "{parent.format(home=home)}"')
-    assert "reads only shipped boards" in task(server, "view", draft)["view"]["faults"][0]
-    for name in ("picture", "figures", "impact", "compare", "printed", "game", "report"):
-        assert "reads only shipped boards" in task(server, name, draft)["error"]
+    assert "reads only shipped boards" in task(server, "view", draft)["view"]["faults"][0]["words"]
+    assert "reads only shipped boards" in task(server, "picture", draft)["error"]
+    assert draft["title"] == "board"
+    for name in ("figures", "impact", "compare", "printed", "game", "report"):
+        assert "cannot be played yet" in task(server, name, draft)["error"], name
 
 
 def test_no_other_name_is_taken_for_a_path(server, home):
