@@ -186,7 +186,7 @@ def test_requests_have_a_size_limit(server):
     assert status(server, "POST", "/api/drafts", b"#" * (2**20 + 1)) == 400
     too_long = SMALL + "#" * 2**20
     assert "limit of 1 MB" in task(server, "view", given(server), too_long)["view"]["faults"][0]["words"]
-    assert "cannot be played yet" in task(server, "figures", given(server), too_long)["error"]
+    assert "limit of 1 MB" in task(server, "figures", given(server), too_long)["error"]
 
 
 def test_a_malformed_request_is_refused_in_words(server):
@@ -209,7 +209,7 @@ def test_and_no_other_file(server, home, parent):
     assert "reads only shipped boards" in task(server, "picture", draft)["error"]
     assert draft["title"] == "board"
     for name in ("figures", "impact", "compare", "printed", "game", "report"):
-        assert "cannot be played yet" in task(server, name, draft)["error"], name
+        assert "reads only shipped boards" in task(server, name, draft)["error"], name
 
 
 def test_no_other_name_is_taken_for_a_path(server, home):
