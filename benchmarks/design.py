@@ -153,13 +153,13 @@ def summary(name: str, times: list[float | None], seconds: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=120, help="CPU seconds for design, for each brief")
-    parser.add_argument("--random-seconds", type=float, default=120, help="the same for random search")
+    parser.add_argument("--random-seconds", type=float, default=120, help="the same for random search; 0 skips it")
     parser.add_argument("--briefs", type=int, default=20)
     parser.add_argument("--first", type=int, default=0, help="the number of the first brief, which is its seed")
     parser.add_argument("--players", type=int, nargs="+", help="larger tables, such as 4 6 8")
     options = parser.parse_args()
     tables = [(players,) for players in options.players] if options.players else TABLES
-    briefs, designed, whole, guessed = {}, [], [], []
+    briefs, designed, whole, guessed, harsher = {}, [], [], [], 0
     for number in range(options.first, options.first + options.briefs):
         rules, brief = briefs[number] = planted(number, tables[number % len(tables)])
         result, first_met, in_all = by_design(rules, brief, number, options.seconds)
@@ -167,12 +167,16 @@ def main() -> None:
         whole.append(in_all)
         print(number, rules.name, brief.players, *(want.text for want in brief.wants))
         print(f"    {shown(first_met)}; {in_all:.1f} s in all, {len(result.edits)} edits, {result.boards_tried} boards")
+        if result.harsher:
+            harsher += 1
+            print("    harsher:", *result.harsher)
         if options.players and result.met:
             print(f"    plain games refute: {', '.join(refuted(result, brief)) or 'nothing'}", flush=True)
-    for seconds in dict.fromkeys([options.seconds, options.random_seconds]):
+    for seconds in dict.fromkeys(filter(None, [options.seconds, options.random_seconds])):
         print(summary("design", designed, seconds))
     print(f"design, with the way back to the original and the final check: median {statistics.median(whole):.1f} s")
-    if options.players:
+    print(f"design offered a board that is harsher than the original for {harsher} of {options.briefs} briefs")
+    if options.players or not options.random_seconds:
         return
     for number, (rules, brief) in briefs.items():
         guessed.append(by_chance(rules, brief, number, options.random_seconds))

@@ -29,7 +29,7 @@ _EFFORT = {"node_limit": 30, "mip_rel_gap": 0.1, "presolve": False}
 
 
 def combinations(present: Trial, tried: Mapping[Step, Trial], price: float) -> Iterator[list[KeyChange]]:
-    """Yield the changes of sets of steps, the most promising first. `price` is the miss that a distance of 1 is worth."""
+    """Yield the changes of sets of steps, the most promising first. `price` is the miss that a distance of 1 costs."""
     low, high = present.low, present.high
     steps, figures = list(tried), len(low)
     effects = np.array([trial.scaled - present.scaled for trial in tried.values()]).T  # (figures, steps)

@@ -11,6 +11,8 @@ from goose_markov.designing.result import WantResult
 from goose_markov.linting.findings import Finding
 from goose_markov.results.quantity import Quantity, exceeds, is_finite
 from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.program import CountBack
+from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.variants.hazards import meetings_send_back
 from goose_markov.support.explanation import statement_of
 from goose_markov.support.text import listing, plural
@@ -73,8 +75,9 @@ def inherited_dead_rules(findings: Sequence[Finding]) -> Iterator[str]:
 
 def setbacks_left_out(brief: Brief, board: Ruleset) -> Iterator[str]:
     """What may send a player back further than a want on the setback would seem to allow."""
-    others = ["counting back from the goal"] if board.overshoot == "bounce" else []
-    if brief.players[-1] > 1 and meetings_send_back(board):
+    program = lower(board)
+    others = ["counting back from the goal"] if program.has(CountBack) else []
+    if brief.players[-1] > 1 and meetings_send_back(program):
         others.append("meeting another player")
     if others and SETBACK in brief.measures:
         yield f"The longest setback counts only jumps. On this board, {listing(others)} can send a player back too."

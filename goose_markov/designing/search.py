@@ -51,6 +51,8 @@ _ROUNDS_TOWARDS_ORIGINAL = 8
 """The most rounds spent on coming nearer to the original, once the brief is met."""
 _SEARCHES_OF_ALL = 3
 """So many local searches among all boards follow each one among the kind boards."""
+_WORK_OF_A_KIND_TURN = 500
+"""Until some board meets the brief, a local search among the kind boards gives way after this much `Trials.work`."""
 _WORK_FOR_KINDNESS, _WORTHWHILE = 1_000, 0.8
 """The search for a kind board ends when so much of `Trials.work` has not brought the miss down to this share."""
 _NEAR_MISS, _WORK_AFTER_NEAR_MISS = 0.1, 3_000
@@ -124,7 +126,7 @@ class Search:
     def _iterated_local_search(self) -> Stop:
         turns = [False] if self.trials.brief.allow_harsher else [True, *[False] * _SEARCHES_OF_ALL]
         for kind_only in cycle(turns):
-            if self._iterate(kind_only=kind_only):
+            if self._iterate(kind_only=kind_only, most_work=_WORK_OF_A_KIND_TURN if kind_only else math.inf):
                 break
         if self._best and self._best.harshness:
             self._look_for_kinder()
@@ -137,7 +139,7 @@ class Search:
             work = self.trials.work
             if self._iterate(kind_only=True):
                 return
-            patience -= max(self.trials.work - work, _STEPS_A_ROUND)  # in case every kind board has been solved
+            patience -= max(self.trials.work - work, _STEPS_A_ROUND * _PATIENCE)  # boards that are known cost no work
             if self._best and self._best.miss < _WORTHWHILE * miss:
                 miss = self._best.miss
                 patience = _WORK_AFTER_NEAR_MISS if miss < _NEAR_MISS else _WORK_FOR_KINDNESS
@@ -147,15 +149,16 @@ class Search:
             self._approach_original(nearest)
         self._is_confirmed()
 
-    def _iterate(self, *, kind_only: bool) -> bool:
+    def _iterate(self, *, kind_only: bool, most_work: float = math.inf) -> bool:
         """Make one local search, from the best board or from near it. Return whether the brief is met."""
         self._restrict(kind_only=kind_only)
         if not self._seems_met:
             if (present := self._best) is None or (present.choice, kind_only) in self._exhausted:
                 present = self._perturbed(present.choice if present else self.space.original)
+            limit = self.trials.work + most_work
             if present:
-                self._local_search(present)
-            if self._best:
+                self._local_search(present, limit)
+            if self._best and self.trials.work < limit:
                 self._exhausted.add((self._best.choice, kind_only))
         if self._best and self._seems_met and self._best.distance:
             self._approach_original(self._best)
@@ -169,12 +172,12 @@ class Search:
     def _admits(self, choice: Choice) -> bool:
         return not (self._kind_only and self.trials.harshness(choice))
 
-    def _local_search(self, present: Trial) -> None:
+    def _local_search(self, present: Trial, work_limit: float) -> None:
         """Improve on `present` in rounds, until the brief seems met. When the rounds stall, solve with more effort."""
         for effort in self.trials.efforts:
             tried: dict[Step, Trial] = {}
             stale, patience = 0, _PATIENCE if effort is Effort.FULL else _PATIENCE_WITH_ESTIMATES
-            while stale < patience and not self._seems_met:
+            while stale < patience and not self._seems_met and self.trials.work < work_limit:
                 tried |= self._random_steps(present, tried, effort)
                 stale += 1
                 if better := self._best_nearby(present, tried, effort):

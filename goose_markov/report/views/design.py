@@ -12,7 +12,7 @@ from goose_markov.support.text import listing, plural
 
 _WHY_IT_STOPPED = {
     "met": "The search met the brief at the tables that it searched.",
-    "exhausted": "No board that it may try does better. Let more change, or loosen the brief.",
+    "exhausted": "No board that it may try meets the brief. Let more change, or loosen the brief.",
     "time": "The time ran out. Give more --seconds or another --seed, let more change, or loosen the brief.",
     "interrupt": "The search was interrupted.",
 }
@@ -48,8 +48,9 @@ def blocks(design: Design) -> Iterator[PlainBlock]:
         )
     if not design.met:
         misses = [f"{each.want} with {plural(each.players, 'player')}" for each in design.wants if not each.met]
+        among = "" if design.allow_harsher or design.harsher else " of those that are no harsher than the original"
         yield Paragraph(
-            f"This is the nearest board found. It misses {listing(misses)}. {_WHY_IT_STOPPED[design.stopped]}"
+            f"This is the nearest board found{among}. It misses {listing(misses)}. {_WHY_IT_STOPPED[design.stopped]}"
         )
     if design.harsher:
         yield Paragraph(harshness(design))

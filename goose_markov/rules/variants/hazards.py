@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import (
     Action,
     Advance,
@@ -18,7 +17,6 @@ from goose_markov.rules.language.program import (
     Trigger,
 )
 from goose_markov.rules.play.destinations import TO_ORIGIN
-from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.meeting import MeetingPlan
 from goose_markov.rules.play.reachability import Reachability
 from goose_markov.rules.play.walk import ORIGIN, Outcome
@@ -63,9 +61,9 @@ def _stretches(origin: int, outcome: Outcome) -> Iterator[list[int]]:
     yield stops
 
 
-def meetings_send_back(rules: Ruleset) -> bool:
+def meetings_send_back(program: Program) -> bool:
     """Whether a meeting can move the other player to a lower square, as far as the meeting's own rule tells."""
-    plan = MeetingPlan(lower(rules), 2, set())
+    plan = MeetingPlan(program, 2, set())
     sent = [(square, plan.effects[meeting].sends) for square, meeting in enumerate(plan.on_square)]
     return any(target == TO_ORIGIN or 0 <= target < square for square, target in sent)
 

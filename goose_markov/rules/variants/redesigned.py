@@ -1,6 +1,8 @@
 """A board that was made from another: how its rules differ, in plain words."""
 
+import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from goose_markov.rules.language.keys import with_value
 from goose_markov.rules.language.model import Geese, Ruleset
@@ -30,8 +32,19 @@ def changes_in_words(before: Ruleset, after: Ruleset, cell: Cell) -> tuple[str, 
     return (*_squares_in_words(before, after, moves, cell), *general)
 
 
+def changed_squares(before: Ruleset, after: Ruleset) -> list[int]:
+    """The squares of the new board that hold something which they did not."""
+    return [
+        number
+        for number in sorted({*after.squares, *after.geese.squares})
+        if square_effect(before, number) != square_effect(after, number)
+        or before.square(number).name != after.square(number).name
+    ]
+
+
 def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int], cell: Cell) -> Iterator[str]:
     arrived = set(moves.values())
+    with_new_dice = replace(before, dice=after.dice, dice_from=after.dice_from)  # which the words of a draw depend on
     for old in sorted({*before.squares, *moves, *(after.squares.keys() - arrived)}):
         label, new = capital(square_label(before, old)), moves.get(old, old)
         if old in before.geese.squares and new in after.geese.squares:
@@ -42,7 +55,7 @@ def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int],
             yield f"{label}, which is only a name, makes way and moves to {new}."
         else:
             is_replaced = old in arrived and old not in moves
-            was, now = square_effect(before, old), "none" if is_replaced else square_effect(after, new)
+            was, now = square_effect(with_new_dice, old), "none" if is_replaced else square_effect(after, new)
             parts = [f"moves to {new}"] if old in moves else []
             if was != now:
                 parts.append(_difference(was, now))
@@ -52,7 +65,7 @@ def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int],
 
 def _difference(was: str, now: str) -> str:
     """Two effects in words, without the phrases that they share."""
-    old, new = ([phrase for phrase in words.split("; ") if phrase != "none"] for words in (was, now))
+    old, new = ([phrase for phrase in re.split("[;:] ", words) if phrase != "none"] for words in (was, now))
     lost, gained = "; ".join(p for p in old if p not in new), "; ".join(p for p in new if p not in old)
     if bool(lost) == bool(gained):
         return f'now says "{gained or now}" in place of "{lost or was}"'

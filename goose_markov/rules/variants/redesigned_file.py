@@ -19,6 +19,7 @@ from goose_markov.rules.loading.pictures import image_files
 from goose_markov.rules.loading.schema import FORMAT
 from goose_markov.rules.loading.squares_in_text import comments_by_square
 from goose_markov.rules.variants.edits import Cell
+from goose_markov.rules.variants.new_file import by_sides
 from goose_markov.rules.variants.redesigned import capital, new_places
 from goose_markov.rules.wording.describe import square_effect, square_label
 from goose_markov.support.text import listing, one_line
@@ -238,9 +239,9 @@ def _quoted(text: str) -> str:
 def as_file(rules: Ruleset, header: Iterable[str], comments: Mapping[int, list[str]]) -> str:
     """A complete file, with comments at its top and above its squares."""
     table = written(rules)
-    table["dice"] = _by_sides(table["dice"])
+    table["dice"] = by_sides(table["dice"])
     if "dice_from" in table:
-        table["dice_from"] = {square: _by_sides(dice) for square, dice in table["dice_from"].items()}
+        table["dice_from"] = {square: by_sides(dice) for square, dice in table["dice_from"].items()}
     squares = {number: _inline(square) for number, square in table.pop("squares", {}).items() if square}
     document = tomlkit.document()
     for comment in header:
@@ -257,11 +258,6 @@ def as_file(rules: Ruleset, header: Iterable[str], comments: Mapping[int, list[s
                 listed.add(tomlkit.comment(_bare(comment)))
             listed[number] = square
     return tomlkit.dumps(document)
-
-
-def _by_sides(dice: list[Any]) -> list[Any]:
-    """An ordinary die as its number of sides."""
-    return [len(die) if die == list(range(1, len(die) + 1)) else die for die in dice]
 
 
 def _inline(value: Any, one_a_line: bool = False) -> Any:

@@ -4,7 +4,7 @@ import { Mistake, numberIn, tidy } from "./design-numbers.js";
 import { byId, capitalized, element } from "./dom.js";
 
 const BLANK = { measure: "minutes", level: "95", relation: "between", low: "", high: "" };
-const aboutMinutes = (minutes) => ({ measure: "minutes", relation: "between", low: String(0.8 * minutes), high: String(1.2 * minutes) });
+const aboutMinutes = (minutes) => ({ measure: "minutes", relation: "between", low: String(minutes - minutes / 10), high: String(minutes + minutes / 10) });
 const COMMON = {
   "No jams": { measure: "deadlock", relation: "=", low: "0" },
   "Fair seats": { measure: "seat_gap", relation: "<=", low: "2" },

@@ -43,7 +43,7 @@ async function search() {
   const own = (latest = { id, title: byId("title").textContent });
   const onEvent = (event) => store(id, { version, brief, ...event });
   finishing.cancel();
-  const running = searching.run("design", { options: { brief }, doing: "Searching…", onEvent });
+  const running = searching.run("design", { options: { brief }, onEvent });
   show();
   searching.node.scrollIntoView({ block: "nearest" });
   await running;

@@ -9,15 +9,14 @@ from goose_markov.designing.result import Design, WantResult
 from goose_markov.report.numbers import rounded, share, stake
 from goose_markov.report.views.design import harshness
 from goose_markov.results.quantity import Quantity, is_finite
-from goose_markov.rules.variants.redesigned import capital
-from goose_markov.rules.wording.describe import square_effect
+from goose_markov.rules.variants.redesigned import capital, changed_squares
 from goose_markov.support.explanation import statement_of
 from goose_markov.support.text import listing, plural
 
 _MOST_PLACES = 6
 _WHY_IT_MISSES = {
     "met": "It meets your wants at the tables that were searched, but not at those that were only tested.",
-    "exhausted": "No board that the search may try does better. Let more change, or loosen a want.",
+    "exhausted": "No board that the search may try meets every want. Let more change, or loosen a want.",
     "time": "The time ran out. Search for longer, let more change, or loosen a want.",
     "interrupt": "The search was cut short, and a longer one may do better.",
 }
@@ -28,13 +27,13 @@ def for_page(design: Design, brief: Brief) -> dict[str, Any]:
     results = sorted(design.wants, key=lambda each: each.met)  # the misses first
     return {
         "answer": _answer(design),
-        "why": "" if design.met else _WHY_IT_MISSES[design.stopped],
+        "why": "" if design.met else _why_it_misses(design),
         "wants": [_against_want(design, wants[each.want], each) for each in results],
         "certainty": _certainty(design),
         "cautions": list(_cautions(design)),
         "changes": design.changes,
         "text_changes": design.text_changes,
-        "changed_squares": _changed_squares(design),
+        "changed_squares": changed_squares(design.original, design.rules),
         "text": design.toml,
         "players": design.players[0],
     }
@@ -44,13 +43,19 @@ def _answer(design: Design) -> str:
     if design.met and not design.changes:
         return "Your board already does what you want."
     if design.met:
-        return f"This board does what you want, with {plural(len(design.changes), 'change')}."
+        return f"The new board does what you want, with {plural(len(design.changes), 'change')}."
     if not design.changes:
-        return "No board that was found does better than yours."
+        return "The search found no board to offer in place of yours."
     wants, missed = {each.want for each in design.wants}, {each.want for each in design.wants if not each.met}
     which = "what you want" if len(wants) == 1 else f"{len(missed)} of your {len(wants)} wants"
     board = "best board so far" if design.stopped == "interrupt" else "nearest board that was found"
     return f"This is the {board}. It misses {which}."
+
+
+def _why_it_misses(design: Design) -> str:
+    was_kept_kind = design.stopped in ("time", "exhausted") and not (design.allow_harsher or design.harsher)
+    harsher = " A board with closer hazards or longer setbacks than yours may come nearer, if you allow that."
+    return _WHY_IT_MISSES[design.stopped] + harsher * was_kept_kind
 
 
 def _against_want(design: Design, want: Want, result: WantResult) -> dict[str, Any]:
@@ -63,7 +68,7 @@ def _against_want(design: Design, want: Want, result: WantResult) -> dict[str, A
         sentence = f"{table}, {statement(want.measure, _amount(want, result.after))}."
     details = [f"You asked for {want.range_in_words}."]
     if design.changes and is_finite(result.before):
-        details.append(f"Before: {_amount(want, result.before)}.")
+        details.append(f"Before: {_amount(want, result.before)}{', estimated' if result.games_before else ''}.")
     if result.games:
         details.append(f"Estimated from {result.games:,} games.")
     return {"met": result.met, "sentence": sentence, "detail": " ".join(details)}
@@ -86,9 +91,9 @@ def _amount(want: Want, figure: Quantity) -> str:
 
 
 def _certainty(design: Design) -> str:
-    if not any(each.games for each in design.wants):
-        return "The figures of this board are proven."
-    return "An estimate meets a want only if its whole margin of error does. Any other figure of this board is proven."
+    if not any(each.games or each.games_before for each in design.wants):
+        return "These figures are proven."
+    return "An estimate meets a want only if its whole margin of error does. The other figures are proven."
 
 
 def _cautions(design: Design) -> Iterator[str]:
@@ -97,14 +102,3 @@ def _cautions(design: Design) -> Iterator[str]:
     yield from (capital(statement_of(each)) for each in (*design.cautions, *design.warnings))
     if losses := [f"{stake(loss)} counters with {players} players" for players, loss in design.equal_losses.items()]:
         yield f"A jam leaves the pot unclaimed, so the average seat loses {listing(losses)}, however fair the seats."
-
-
-def _changed_squares(design: Design) -> list[int]:
-    """The squares of the new board that hold something which they did not."""
-    before, after = design.original, design.rules
-    return [
-        number
-        for number in sorted({*after.squares, *after.geese.squares})
-        if square_effect(before, number) != square_effect(after, number)
-        or before.square(number).name != after.square(number).name
-    ]

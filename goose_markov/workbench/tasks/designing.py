@@ -8,11 +8,11 @@ from pydantic import Field
 from goose_markov.designing.commission import Commission, Shortlist
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.variants.design_parts import parts_to_keep, parts_to_vary, usual_parts
+from goose_markov.rules.variants.edits import Editor
 from goose_markov.runtime.monitor import Monitor
-from goose_markov.study.grid import checked_axes
 from goose_markov.workbench.messages import Event, Message, Players, Task
 from goose_markov.workbench.tasks.boards import rules_of, stem
-from goose_markov.workbench.tasks.design_parts import parts_to_keep, parts_to_vary, usual_parts
 from goose_markov.workbench.tasks.design_result import for_page
 
 
@@ -71,13 +71,19 @@ def design_parts(task: Task, monitor: Monitor) -> Iterator[Event]:
 def _varied(rules: Ruleset, brief: Brief) -> dict[str, list[Any] | None]:
     if not brief.vary:
         return {}
+    editor = Editor(rules)
     labels = {part["key"]: part["label"] for part in parts_to_vary(rules)}
     for key, values in brief.vary.items():
         if key not in labels:
             raise GooseError("a part that is to be changed is no longer on this board. Take it out of the list.")
-        try:
-            if values is not None:
-                checked_axes(rules, {key: values})
-        except GooseError:
-            raise GooseError(f"a value for “{labels[key]}” does not fit this board. Try others.") from None
+        if values and not any(_fits(editor, key, value) for value in values):
+            raise GooseError(f"nothing that is given for “{labels[key]}” fits this board. Try other values.")
     return brief.vary if brief.vary_only else dict.fromkeys(usual_parts(rules, brief.keep)) | brief.vary
+
+
+def _fits(editor: Editor, key: str, value: Any) -> bool:
+    try:
+        editor.applied({key: value})
+    except GooseError:
+        return False
+    return True

@@ -6,7 +6,7 @@ from typing import Any
 
 from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import settings
-from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.model import Geese, Ruleset
 from goose_markov.rules.language.values import MAX_WAIT
 from goose_markov.rules.variants.design_constraints import DesignConstraints, key_names
 from goose_markov.rules.variants.edits import WITHOUT, Editor
@@ -42,6 +42,7 @@ _WORDS = _GROUPS | {
     "dice": "the dice",
     "fine_scale": "all payments but the entry stake, multiplied by",
     "rule": "what happens",
+    "draw": "its draw",
     "repeat": "a second one in the same move",
     "after_bounce": "one that is reached by counting back",
     "when": "when they count",
@@ -151,6 +152,8 @@ def _steps_in_words(rules: Ruleset, key: str) -> Iterator[str]:
             yield f"outcome {int(index) + 1} of its draw"
         elif index:
             yield f"the rule for a {throw_label(rules, (rules.opening if at else rules).throws[int(index)])}"
+        elif name == "geese" and rules.geese.name != Geese().name:
+            yield f"the geese ({rules.geese.name})"
         else:
             yield "where they stand" if at and name == "squares" else _WORDS.get(name, name.replace("_", " "))
 
