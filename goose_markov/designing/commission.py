@@ -136,6 +136,7 @@ class Commission:
             warnings=(
                 *remarks.of_solvers(after),
                 *remarks.near_misses(brief, results),
+                *(() if met else remarks.values_passed_over(self.space)),
                 *remarks.more_jams(brief, before, after),
                 *remarks.new_lint_warnings(old_findings, findings),
             ),

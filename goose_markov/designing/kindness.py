@@ -43,7 +43,7 @@ class Kindness:
         self._setback, self._dead = program.track_end, list[Finding]()
         with suppress(RulesetError, TooLargeError):  # the search may yet mend such a board
             reachable = Reachability(original, APPRAISED_TABLE)
-            self._dead = _dead_rules(reachable)
+            self._dead = dead_rules_of(reachable)
             if SETBACK not in brief.measures:
                 self._setback = longest_setback(reachable)
 
@@ -54,7 +54,7 @@ class Kindness:
 
     def has_new_dead_rule(self, reachable: Reachability, moves: Mapping[int, int]) -> bool:
         """A quick look, which leaves the rules for meetings to the final check."""
-        return has_new_dead_rule(self._dead, _dead_rules(reachable), moves)
+        return has_new_dead_rule(self._dead, dead_rules_of(reachable, with_meetings=False), moves)
 
     def _further_back(self, found: Mapping[int, int]) -> Iterator[tuple[str, float]]:
         if too_far := {at: far for at, far in found.items() if far > self._setback}:
@@ -82,8 +82,8 @@ def has_new_dead_rule(before: Iterable[Finding], after: Iterable[Finding], moves
     return not _dead(after, {}) <= _dead(before, moves)
 
 
-def _dead_rules(reachable: Reachability) -> list[Finding]:
-    return list(dead_rules(Coverage.of_board(reachable), None, with_meetings=False))
+def dead_rules_of(reachable: Reachability, *, with_meetings: bool = True) -> list[Finding]:
+    return list(dead_rules(Coverage.of_board(reachable), None, with_meetings=with_meetings))
 
 
 def _dead(findings: Iterable[Finding], moves: Mapping[int, int]) -> set[tuple[str, int | None]]:

@@ -1,18 +1,23 @@
 """What the user should know of the board that is offered, besides its figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from decimal import Decimal
 
 from goose_markov.designing.brief import Brief, reworded
 from goose_markov.designing.estimates import Measured
-from goose_markov.designing.kindness import DEAD_RULE
+from goose_markov.designing.kindness import APPRAISED_TABLE, DEAD_RULE, dead_rules_of, has_new_dead_rule
 from goose_markov.designing.measures import SETBACK, step_of
 from goose_markov.designing.result import WantResult
+from goose_markov.designing.space import Space
+from goose_markov.errors import RulesetError, TooLargeError
 from goose_markov.linting.findings import Finding
 from goose_markov.results.quantity import Quantity, exceeds, is_finite
 from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.patch import spell
 from goose_markov.rules.language.program import CountBack
 from goose_markov.rules.play.lowering import lower
+from goose_markov.rules.play.reachability import Reachability
 from goose_markov.rules.variants.hazards import meetings_send_back
 from goose_markov.support.explanation import statement_of
 from goose_markov.support.text import listing, plural
@@ -41,6 +46,22 @@ def near_misses(brief: Brief, results: Sequence[WantResult]) -> Iterator[str]:
                     f"{lead} {want.text} holds: the interval lies partly within it. Widen the want.",
                     f"{lead} {want.in_words} holds, since the estimate is too near its limit. Widen the want.",
                 )
+
+
+def values_passed_over(space: Space) -> Iterator[str]:
+    """The user asked for these to be tried, and so should hear why no board with one of them is offered."""
+    for key, value, choice in space.listed_rules():
+        with suppress(RulesetError, TooLargeError):
+            if rules := space.rules(choice):
+                before, after = (
+                    dead_rules_of(Reachability(each, APPRAISED_TABLE)) for each in (space.editor.rules, rules)
+                )
+                for finding in (each for each in after if has_new_dead_rule(before, [each], {})):
+                    why = "was passed over, since it leaves a rule that never fires."
+                    yield reworded(
+                        f"{key} = {spell(value)} {why} {finding.message}",
+                        f"something that you gave the search to try {why} {statement_of(finding.message)}",
+                    )
 
 
 def more_jams(brief: Brief, before: Mapping[int, Measured], after: Mapping[int, Measured]) -> Iterator[str]:

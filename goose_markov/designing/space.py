@@ -95,6 +95,13 @@ class Space:
         """Every board of the space, the nearest to the original first."""
         return sorted(itertools.product(*(range(len(axis.values)) for axis in self.axes)), key=self.distance)
 
+    def listed_rules(self) -> Iterator[tuple[str, Any, Choice]]:
+        """Each value that `vary` lists and that is no number, with its key and the board that has only that change."""
+        for key, axis in enumerate(self.axes):
+            for index, value in enumerate(axis.values):
+                if axis.key in self._given and index != UNCHANGED and _number(value) is None:
+                    yield axis.key, value, stepped(self.original, [KeyChange(key, index)])
+
     def distance(self, choice: Choice) -> float:
         """The distance from the original. Each changed key counts 1, and up to 1 more for the size of the change."""
         return sum(1 + axis.apart(UNCHANGED, value) for axis, value in zip(self.axes, choice, strict=True) if value)

@@ -181,7 +181,11 @@ def test_a_hazard_is_not_hidden_where_nobody_lands():
 
 def test_a_rule_for_meetings_is_not_left_to_do_nothing():
     rules = TWO_DICE | {"meeting": {"rule": "swap", "mover_pays": 1}}
-    assert not design(rules, "pot=0", vary={"meeting.rule": ["share"]}).met
+    result = design(rules, "pot=0", vary={"meeting.rule": ["share"]})
+    assert not result.met
+    assert (
+        result.warnings[0].startswith('meeting.rule = "share" was passed over') and "mover_pays" in result.warnings[0]
+    )
 
 
 def test_a_rule_that_never_fired_in_the_original_stays_and_is_told_of():
@@ -189,4 +193,4 @@ def test_a_rule_that_never_fired_in_the_original_stays_and_is_told_of():
     result = design(rules, "idle<=0.12", vary={"squares.9.wait": None})
     assert result.met and result.edits and result.rules.square(1).goto == 5
     (caution,) = result.cautions
-    assert "The original has a rule that never fires" in caution and "Well" in caution
+    assert "The original has a rule that never fires" in caution and "squares.1.goto" in caution

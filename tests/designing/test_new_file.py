@@ -85,9 +85,10 @@ def test_wordings_and_pictures_travel_and_a_wording_that_may_be_false_is_set_asi
         ('extends = "kata"', "Redesign of Goose Game Kata (a programming exercise by Matteo Vaccari)"),
         ('extends = "kata"\ntitle = "Ours"', "Ours"),
         (re.sub("title = .*", 'title = "Ours"', shipped_text("kata")), "Ours"),
+        ('extends = "kata"\ntitle = "Old"\nsource = "A museum"', "Redesign of Old"),
         ('title = "Old"\nsource = "A museum"\ndate = 1800\ngoal = 9\ndice = [3]', "Redesign of Old"),
     ],
-    ids=["shipped", "extended", "extended and named", "copied and named", "sourced"],
+    ids=["shipped", "extended", "extended and named", "copied and named", "extended and sourced", "sourced"],
 )
 def test_a_historical_board_does_not_pass_for_the_original(write, text, title):
     result = design(write(text), players=1)
