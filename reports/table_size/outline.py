@@ -1,6 +1,7 @@
 """The whole report, section by section."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import goose_markov as gm
 from goose_markov.report import numbers
@@ -79,7 +80,8 @@ def _seats(prints: Sequence[Print], read: Callable[[Sitting], Sequence[gm.Quanti
         widest = max(each.error for each in found) + 0.001  # which covers the rounding of both
         return [*texts, *[""] * (len(seats) - len(texts)), f"± {widest:.3f}" if found[0].kind == "ci99" else "proven"]
 
-    return _table(prints, [*(f"Seat {seat}" for seat in seats), "Margin"], cells, caption)
+    header = [*(f"Seat {seat}" for seat in seats), "Margin"]
+    return replace(_table(prints, header, cells, caption), folded=True)  # the grid above it shows the same
 
 
 def _length(sitting: Sitting) -> list[str]:
