@@ -94,7 +94,7 @@ def test_a_result_outlasts_a_reload_and_becomes_a_board_only_when_it_is_kept(lan
     button(lane, "No jams").click()
     want(lane, "Longest setback by a jump", "at most", "Squares", "6")
     button(lane, "Search").click()
-    expect(answer(lane)).to_have_text("The new board does what you want, with 1 change.")
+    expect(answer(lane)).to_have_text("The new board does what you want, with 1 change to the rules.")
     lane.reload()
     expect(lane.locator(".verdicts")).to_contain_text("You asked for at most 6. Before: 13.")
     verdicts = lane.locator(".verdicts").inner_text()

@@ -5,6 +5,7 @@ import { byId, capitalized, element, saveText } from "./dom.js";
 import { Job } from "./job.js";
 import { ask, reason } from "./server.js";
 
+const MOST_UNFOLDED = 6; // a historical board loses dozens of notes on its source
 const sheet = byId("design-result");
 const outdated = element("p", { class: "caution" });
 const pictureBox = element("div", { class: "picture-job" });
@@ -47,7 +48,9 @@ function newBoard(result, onKept, onAnother) {
   const items = (sentences) => element("ul", {}, sentences.map((sentence) => element("li", {}, sentence)));
   const picture = element("div", {}, frame, pictureBox, element("small", {}, "The squares with a red edge are new or have changed."));
   const rules = [element("h4", {}, "Changes to the rules"), items(result.changes)];
-  const changes = element("div", { class: "changes" }, rules, element("h4", {}, "Other changes"), items(result.text_changes));
+  const summary = element("summary", {}, `Changes to the title, notes and other texts (${result.text_changes.length})`);
+  const texts = element("details", { open: result.text_changes.length <= MOST_UNFOLDED && "" }, summary, items(result.text_changes));
+  const changes = element("div", { class: "changes" }, rules, texts);
   const problem = element("p", { class: "problem", role: "alert", hidden: "" });
   async function keep({ target: button }) {
     button.disabled = true;

@@ -43,7 +43,7 @@ def _answer(design: Design) -> str:
     if design.met and not design.changes:
         return "Your board already does what you want."
     if design.met:
-        return f"The new board does what you want, with {plural(len(design.changes), 'change')}."
+        return f"The new board does what you want, with {plural(len(design.changes), 'change')} to the rules."
     if not design.changes:
         return "The search found no board to offer in place of yours."
     wants, missed = {each.want for each in design.wants}, {each.want for each in design.wants if not each.met}
