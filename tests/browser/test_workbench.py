@@ -121,12 +121,12 @@ def test_a_file_with_a_fault_opens_and_can_be_discarded(page, server):
 
 def test_a_large_table_shows_progress_and_a_newer_edit_cancels_it(page, server):
     opened(page, server, 'extends = "laurie"')
-    page.get_by_label("Players").fill("4")
+    page.locator("#players").fill("4")
     expect(page.locator("#figures-job .detail")).not_to_be_empty()
     expect(cell(page, "win_4")).to_have_count(0)
     expect(page.locator('[data-part="odds"]')).to_have_class(re.compile("stale"))
     with page.expect_event("requestfailed", lambda request: "/figures?" in request.url):
-        page.get_by_label("Players").fill("1")
+        page.locator("#players").fill("1")
     assert_figures(page, gm.load("laurie"), players=1)
 
 
@@ -135,7 +135,7 @@ def test_a_reload_and_a_restart_on_another_port_lose_no_work(page, tmp_path, wri
     with served(tmp_path / "work", board) as server:
         page.goto(server.page)
         wait_for_figures(page)
-        page.get_by_label("Players").fill("3")
+        page.locator("#players").fill("3")
         wait_for_figures(page)
         field(page, "squares.3.pay").fill("2")
         page.reload()  # at once, before the pause after typing
@@ -235,11 +235,11 @@ def test_a_square_is_dragged_with_its_chosen_reading(bench):
 
 @pytest.mark.parametrize("typed", ["0", "101", ""])
 def test_figures_are_stale_while_players_is_out_of_range(bench, typed):
-    bench.get_by_label("Players").fill(typed)
+    bench.locator("#players").fill(typed)
     expect(bench.locator("#figures-job")).to_contain_text("give 1 to 100 players")
     expect(bench.locator(".part:not(.stale)")).to_have_count(0)
-    bench.get_by_label("Players").blur()
-    expect(bench.get_by_label("Players")).to_have_value("2")
+    bench.locator("#players").blur()
+    expect(bench.locator("#players")).to_have_value("2")
     assert_figures(bench, pond())
 
 

@@ -173,6 +173,14 @@ def test_an_inherited_list_is_not_doubled():
     assert rules_of(source(after('extends = "old-dutch"\n', enter("gaps", "One.\nTwo.")))).gaps == ("One.", "Two.")
 
 
+def test_what_a_new_board_assumed_is_dropped_when_its_rule_is_chosen(tmp_path):
+    made = gm.new(30, {3: 12}, overrides={"assumed": ["Mine."]}, out=tmp_path / "new.toml")
+    edits = [enter("meeting.rule", "swap"), RowEdit(action="add-row", path=["throws"]), enter("squares.3.goto", "9")]
+    left = rules_of(source(after((tmp_path / "new.toml").read_text("utf-8"), *edits))).assumed
+    assert list(left) == [each for each in made.assumed if "sharing" not in each and "extra throw" not in each]
+    assert len(left) == len(made.assumed) - 2
+
+
 def test_a_key_whose_place_is_taken_is_refused():
     with pytest.raises(gm.GooseError, match="Mend that under TOML"):
         after("goal = 9\nmeeting = 3\n", enter("meeting.rule", "swap"))

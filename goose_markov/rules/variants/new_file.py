@@ -19,6 +19,14 @@ _START = "No start was given, so the board was begun with everybody on 0, just b
 _TARGETS = "Nothing was said of the square that a jump leads to, so the board was begun with that square doing nothing."
 _THROWS = "No throw was named as special, so the board was begun with no extra throw for a six or a double."
 _SHARING = "Nothing was said of players who meet, so the board was begun with them sharing the square."
+_SENTENCES_BY_KEY = {
+    "dice": [_DICE],
+    "overshoot": list(_FINISHES.values()),
+    "start": [_START],
+    "target_acts": [_TARGETS],
+    "throws": [_THROWS],
+    "meeting.rule": [_SHARING],
+}
 
 _FIRST_KEYS = ("name", "weight", "from", "total", "faces", "double", "from_nth")
 """What a table is about stands before what it does."""
@@ -35,6 +43,11 @@ def assumptions(rules: Ruleset, given: Collection[str], *, is_from_list: bool) -
         "meeting.rule": _SHARING,
     }
     return [sentence for key, sentence in sentences.items() if sentence and key not in given]
+
+
+def assumptions_about(key: str) -> list[str]:
+    """The sentences that `new` may have written for a dotted key. They are not needed once the user has set it."""
+    return _SENTENCES_BY_KEY.get(key, [])
 
 
 def file_of(rules: Ruleset, given: Mapping[str, Any]) -> str:

@@ -12,7 +12,8 @@ from goose_markov.rules.loading.squares_in_text import renumbered_text
 from goose_markov.rules.variants.design_constraints import is_within
 from goose_markov.rules.variants.edits import differences, renumber
 from goose_markov.rules.variants.fitting import fitted
-from goose_markov.rules.wording.entries import typed_value
+from goose_markov.rules.variants.new_file import assumptions_about
+from goose_markov.rules.wording.entries import field_name, typed_value
 from goose_markov.rules.wording.forms import FieldPath, forms
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.workbench.messages import Clear, Edit, Enter, Event, Exchange, Fit, PostedBoard, RowEdit, Task, Tick
@@ -54,6 +55,8 @@ def edited(source: PostedBoard, change: Edit) -> str:
             file.become(fitted(document_of(source)).table)
         case _:
             assert_never(change)
+    if isinstance(change, Enter | RowEdit):
+        _drop_assumptions(file, change.path)
     return file.toml.text
 
 
@@ -112,6 +115,13 @@ class _RulesetFile:
 
     def _merged(self) -> Table:
         return document_of(self._source, self.toml.text).table
+
+
+def _drop_assumptions(file: _RulesetFile, path: FieldPath) -> None:
+    """What a new board assumed about a key would be printed beside the rule that the user has now chosen."""
+    for sentence in assumptions_about(field_name(path)):
+        if isinstance(assumed := file.toml.get(["assumed"]), list) and sentence in assumed:
+            file.toml.remove(["assumed", assumed.index(sentence)] if len(assumed) > 1 else ["assumed"])
 
 
 def _image_bytes(address: str) -> bytes:

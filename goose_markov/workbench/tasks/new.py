@@ -43,7 +43,8 @@ def new(task: Task, monitor: Monitor) -> Iterator[Event]:
     numbers = {name: _number(getattr(form, name), most) for name, (most, _) in _NUMBERS.items()}
     faults = {name: [remedy] for name, (_, remedy) in _NUMBERS.items() if not numbers[name]}
     goal, dice = numbers["length"], [numbers["sides"]] * numbers["dice"]
-    given = {"title": form.title} | ({"dice": dice} if form.has_chosen_dice or dice != [6] else {})
+    assumes_dice = form.start_from == "list" and dice == [6] and not form.has_chosen_dice
+    given = {"title": form.title} | ({} if assumes_dice else {"dice": dice})
     sketches = {name: _sketch(goal or _USUAL_LENGTH, name) for name in TEMPLATES}
     if form.start_from == "list":
         try:
