@@ -19,7 +19,7 @@ def page(browser):
     errors = []
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         tab = context.new_page()
-        tab.on("pageerror", errors.append)
+        tab.on("pageerror", lambda error: errors.append(error))
         tab.on("dialog", lambda dialog: dialog.accept())
         yield tab
     assert errors == []

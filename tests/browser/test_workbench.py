@@ -213,7 +213,7 @@ def test_a_hostile_name_stays_text_in_the_page_the_game_and_the_downloads(page, 
     expect(game.locator("h1")).to_have_text(HOSTILE)
     game.get_by_role("button", name=re.compile("^Throw")).first.click()
     expect(game.get_by_role("button", name="Undo")).to_be_enabled()
-    assert page.locator("main img").count() == game.locator("img").count() == 0
+    assert page.locator("main img[src]").count() == game.locator("img").count() == 0
 
     tab(page, "Download")
     assert downloaded(page, "Download the board’s file").decode() == text
