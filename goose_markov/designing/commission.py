@@ -78,14 +78,16 @@ class Commission:
         """`on_best` gets the shortlist so far, whenever another board has come first on it."""
 
         def shortlist() -> Shortlist:
-            return Shortlist(search.ranked()[:_MOST_LINTED], search.trials.boards, self._final.finalists)
+            ranked = search.ranked()
+            last_resort = [choice for choice in ranked[_MOST_LINTED:] if choice == self.space.original]
+            return Shortlist(ranked[:_MOST_LINTED] + last_resort, search.trials.boards, self._final.finalists)
 
         def confirm(choice: Choice) -> bool:
-            return self._is_sound(choice) and self._final.meets_brief(self._board(choice))
+            return self._final.meets_brief(self._board(choice))
 
         with self._monitor.stage("Searching") as stage:
             report = (lambda: on_best(shortlist())) if on_best else lambda: None
-            search = Search(self.space, self.brief, self._sizes, confirm, self._seed, stage, report)
+            search = Search(self.space, self.brief, self._sizes, self._is_sound, confirm, self._seed, stage, report)
             stopped = search.run(seconds)
         return shortlist(), stopped
 

@@ -53,8 +53,8 @@ class Kindness:
         return Appraisal(found, sum(excesses.values()), tuple(excesses))
 
     def has_new_dead_rule(self, reachable: Reachability, moves: Mapping[int, int]) -> bool:
-        """A quick look, which leaves the rules for meetings to the final check."""
-        return has_new_dead_rule(self._dead, dead_rules_of(reachable, with_meetings=False), moves)
+        """By the board's tables, which may allow a little more than any game does. The final check is exact."""
+        return has_new_dead_rule(self._dead, dead_rules_of(reachable), moves)
 
     def _further_back(self, found: Mapping[int, int]) -> Iterator[tuple[str, float]]:
         if too_far := {at: far for at, far in found.items() if far > self._setback}:
@@ -82,8 +82,8 @@ def has_new_dead_rule(before: Iterable[Finding], after: Iterable[Finding], moves
     return not _dead(after, {}) <= _dead(before, moves)
 
 
-def dead_rules_of(reachable: Reachability, *, with_meetings: bool = True) -> list[Finding]:
-    return list(dead_rules(Coverage.of_board(reachable), None, with_meetings=with_meetings))
+def dead_rules_of(reachable: Reachability) -> list[Finding]:
+    return list(dead_rules(Coverage.of_board(reachable), None, with_meetings=True))
 
 
 def _dead(findings: Iterable[Finding], moves: Mapping[int, int]) -> set[tuple[str, int | None]]:

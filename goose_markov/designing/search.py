@@ -67,7 +67,7 @@ class _OutOfTime(Exception):
 
 
 class Search:
-    """One run of the search. `confirm` says whether a board that seems to meet the brief really does.
+    """One run of the search. A board that seems to meet the brief must pass both `is_sound` and `confirm`.
 
     `on_best` is called whenever another board has become the one to offer.
     """
@@ -77,15 +77,18 @@ class Search:
         space: Space,
         brief: Brief,
         sizes: Mapping[int, int],
+        is_sound: Callable[[Choice], bool],
         confirm: Callable[[Choice], bool],
         seed: int,
         stage: Stage,
         on_best: Callable[[], None] = lambda: None,
     ) -> None:
-        self.space, self._confirm, self._stage, self._on_best = space, confirm, stage, on_best
+        self.space, self._stage = space, stage
+        self._is_sound, self._confirm, self._on_best = is_sound, confirm, on_best
         self.trials = Trials(space, brief, sizes, seed, Monitor(lambda _: self._report_progress(), lambda _: None))
         self._random = random.Random(seed)
         self._solved: dict[Choice, Trial] = {}  # the boards that were solved at every table
+        self._unsound: set[Choice] = set()
         self._kind_only = False  # whether harsher boards are passed over for now
         self._best: Trial | None = None  # of the boards that are not passed over
         self._offered: Trial | None = None
@@ -170,7 +173,7 @@ class Search:
         self._best = min(admitted, key=_rank, default=None)
 
     def _admits(self, choice: Choice) -> bool:
-        return not (self._kind_only and self.trials.harshness(choice))
+        return choice not in self._unsound and not (self._kind_only and self.trials.harshness(choice))
 
     def _local_search(self, present: Trial, work_limit: float) -> None:
         """Improve on `present` in rounds, until the brief seems met. When the rounds stall, solve with more effort."""
@@ -256,7 +259,7 @@ class Search:
         return self._solved.get(choice)
 
     def _announce_best(self) -> None:
-        if (first := self._solved[self.ranked()[0]]) is not self._offered:
+        if self._solved and (first := self._solved[self.ranked()[0]]) is not self._offered:
             self._offered = first
             self._on_best()
 
@@ -267,12 +270,16 @@ class Search:
     def _is_confirmed(self) -> bool:
         """Whether the best board passes the final check.
 
-        One that fails becomes a near miss, and the next is tried if there is time.
+        One that is unsound is dropped, and any other that fails becomes a near miss. Time allowing, the next is tried.
         """
         while self._best and self._seems_met:
-            if self._confirm(self._best.choice):
+            if not self._is_sound(choice := self._best.choice):
+                self._unsound.add(choice)
+                del self._solved[choice]
+            elif self._confirm(choice):
                 return True
-            self._solved[self._best.choice] = replace(self._best, miss=_LEAST_MISS)
+            else:
+                self._solved[choice] = replace(self._best, miss=_LEAST_MISS)
             self._restrict(kind_only=self._kind_only)
             self._announce_best()
             if monotonic() - self._began > self._seconds:

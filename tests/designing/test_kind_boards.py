@@ -8,6 +8,7 @@ import pytest
 
 import goose_markov as gm
 from goose_markov.designing import estimates, search
+from goose_markov.designing.kindness import Kindness
 
 DUCKLING = Path(__file__).parent.parent / "data" / "rules" / "duckling.toml"
 TRACK = {"goal": 20, "dice": [3], "overshoot": "win"}
@@ -186,6 +187,20 @@ def test_a_rule_for_meetings_is_not_left_to_do_nothing():
     assert (
         result.warnings[0].startswith('meeting.rule = "share" was passed over') and "mover_pays" in result.warnings[0]
     )
+
+
+def test_the_search_itself_passes_over_a_dead_rule_for_meetings():
+    """Only the Pit brings anybody back to the start."""
+    rules = TRACK | {"meeting": {"rule": "swap", "at_start": True}, "squares": {15: {"goto": 0}}}
+    result = design(rules, "turns<=1", vary={"squares.15.goto": None})
+    assert (result.edits, result.boards_tried) == ({}, 1)
+
+
+def test_boards_that_fail_the_last_lint_do_not_crowd_out_the_others(monkeypatch):
+    monkeypatch.setattr(Kindness, "has_new_dead_rule", lambda *_: False)
+    rules = TRACK | {"goal": 30, "meeting": {"rule": "swap", "at_start": True}, "squares": {28: {"goto": 0}}}
+    for want in (f"turns<={turns(rules) - 0.01:.3f}", "turns<=1"):
+        assert design(rules, want, vary={"squares.28.goto": None}).edits == {}
 
 
 def test_a_rule_that_never_fired_in_the_original_stays_and_is_told_of():
