@@ -134,10 +134,22 @@ def test_the_picture_of_the_geese_is_on_each_and_in_the_key():
     rules = board(geese={"squares": [5, 9], "name": "Eagle", "picture": "🦅"}, squares={9: {"picture": "🦉"}})
     assert [words(square(rules, number)) for number in (5, 9)] == ["5 🦅 Eagle", "9 🦉 Eagle"]
     assert all(REPEAT in outlines(square(rules, number)) for number in (5, 9))
-    assert "🦅 Eagle: repeat the move" in words(ElementTree.fromstring(printed_board(rules, "svg")))
+    assert "🦅 Eagle: move your total again" in words(ElementTree.fromstring(printed_board(rules, "svg")))
 
 
 def test_a_report_embeds_the_pictures(tmp_path):
     rules = board(squares={3: {"picture": address(image_file())}, 4: {"picture": "🦊"}})
     page = gm.compare([rules], 1).to_html()
     assert f'href="{rules.square(3).picture}"' in page and "🦊" in page
+
+
+def test_squares_with_throws_of_their_own_other_dice_or_a_track_that_goes_on_are_marked():
+    board = {"goal": 12, "track_end": 14, "dice": [6], "dice_from": {9: [3]}, "overshoot": "wrap"}
+    board |= {"throws": [{"from": [4, 5], "goto": "origin", "total": 1}], "squares": {7: {"draw": [{}, {"move": 1}]}}}
+    rules = gm.load(board)
+    key = words(ElementTree.fromstring(printed_board(rules, "svg")))
+    for number, mark in {4: "special throws", 5: "special throws", 7: "chance", 9: "other dice from here"}.items():
+        assert SYMBOLS[mark] in outlines(square(rules, number))
+        assert mark in key
+    assert set(SYMBOLS.values()).isdisjoint(outlines(square(rules, 10)))
+    assert "track goes on at 1" in words(square(rules, 14))

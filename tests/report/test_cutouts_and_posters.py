@@ -16,7 +16,6 @@ from PIL import Image
 
 import goose_markov as gm
 from goose_markov.report.board import cutouts, painting, sheet
-from goose_markov.report.board.counters import purse
 from goose_markov.report.board.drawing import Group, Placing
 from goose_markov.report.board.markings import markings_of
 from goose_markov.report.board.picture import track
@@ -24,6 +23,7 @@ from goose_markov.report.board.poster import Poster
 from goose_markov.report.board.sheet import printed_board
 from goose_markov.report.board.symbols import PIECE_SHAPES
 from goose_markov.report.board.wording import wording_of
+from goose_markov.rules.wording.counters import purse
 from goose_markov.rules.wording.decks import Card, Deck
 from goose_markov.runtime.monitor import SILENT
 

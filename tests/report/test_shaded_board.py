@@ -36,7 +36,7 @@ def test_a_track_is_drawn_from_its_start_to_its_end_past_the_goal():
     assert arrows == [(4, 6), (5, 3), (10, 7)]
     first = words.index("Start")
     assert words[first : first + 8] == ["Start", "4", "5", "6", "7", "8", "9", "10"]
-    assert {"receive", "draw", "held", "freed if passed", "out", "jump on", "jump back"} <= set(words)
+    assert {"receive", "chance", "held", "freed if passed", "out", "jump forward", "jump back"} <= set(words)
     assert words[-3:] == ["Landings", "0", "0.5"]
 
 

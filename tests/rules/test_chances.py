@@ -47,7 +47,7 @@ def looked_up(numbers, cases):
 
 def run_of_sixes(words):
     most = int(re.search(r"A sum above (\d+) counts as \1", words)[1])
-    exceptions = re.findall(r"After exactly (one|\d+) (?:6|sixes), count only the last number(?: plus (\d+))?", words)
+    exceptions = re.findall(r"exactly (one|\d+) (?:6|sixes), leave (?:it|them) out(?: and add (\d+) instead)?", words)
     worth = {int(sixes.replace("one", "1")): int(plus or 0) for sixes, plus in exceptions}
     chances = Counter({most: Fraction(1, 6**most)})  # so many sixes are above it anyway
     for sixes, last in itertools.product(range(most), range(1, 6)):
@@ -58,12 +58,12 @@ def run_of_sixes(words):
 def die_by_its_words(rules):
     """The chances of the last die of which the rules speak."""
     words = general_rules(rules)["Dice"]
-    if "For the" not in words:
+    if "again after each 6" in words:
+        return run_of_sixes(words)
+    if "For a" not in words:
         sides = re.search(r"Throw 1 die of (4|6|8|10|12|20) sides|with (\d+) on every face", words)
         return normalised(dict.fromkeys(range(1, int(sides[1]) + 1) if sides[1] else [int(sides[2])], 1))
-    words = words.rpartition("For the")[2]
-    if "something other than a 6" in words:
-        return run_of_sixes(words)
+    words = words.rpartition("For a")[2]
     if "one of its" in words:
         cards = re.findall(r"(\d+) on (\d+)", words)
         assert [(text, str(copies)) for text, copies in dict(decks(rules))["Special die"]] == cards
@@ -111,16 +111,18 @@ def test_odd_and_weighted_dice():
 
 @pytest.mark.parametrize(("most", "worth"), [(13, {}), (16, {}), (19, {1: 0}), (30, {2: 3}), (40, {1: 10, 3: 0})])
 def test_dice_that_stand_for_a_run_of_sixes(most, worth):
-    assert "other than a 6" in general_rules(gm.load({"goal": 30, "dice": [exploding(most, worth)]}))["Dice"]
+    assert "again after each 6" in general_rules(gm.load({"goal": 30, "dice": [exploding(most, worth)]}))["Dice"]
     assert_exact(exploding(most, worth))
 
 
 def test_leela_is_played_with_one_ordinary_die_until_its_weights_change():
     leela = gm.load("leela")
     (die,) = leela.dice_from[1]
-    assert "After exactly 3 sixes, count only the last number." in general_rules(leela)["Dice"]
+    assert "If there are exactly 3 sixes, leave them out." in general_rules(leela)["Dice"]
     assert die_by_its_words(leela) == normalised(die)
     assert not decks(leela)
+    assert "special" not in general_rules(leela)["Dice"]
+    assert general_rules(leela)["Dice"].endswith("When you stand on the start, throw 1 die of 6 sides instead.")
     changed = {str(face): int(weight) for face, weight in die.items()} | {"25": 279_937}
     assert "sixes" not in general_rules(gm.load("leela", overrides={"dice_from.1": [changed]}))["Dice"]
 
@@ -166,4 +168,12 @@ def test_unlike_special_dice_are_told_apart_and_no_face_is_left_out():
     words = general_rules(rules)["Dice"]
     assert "1 special die A, 1 special die B and 1 special die C" in words
     assert all(f"counts as {face}" in words for face in range(2, 90, 2))
-    assert len({deck.title for deck in decks(rules)}) == 2
+    assert [deck.title for deck in decks(rules)] == ["Special die A", "Special die B"]
+
+
+def test_a_special_die_keeps_one_letter_and_one_explanation_along_the_track():
+    first, second = [0, 1, 1], [1, 1, 2]
+    rules = gm.load({"goal": 20, "dice": [first], "dice_from": {"5": [second], "9": [first, first]}})
+    words = general_rules(rules)["Dice"]
+    assert re.findall(r"\d special di\w+ \w", words) == ["1 special die A", "1 special die B", "2 special dice A"]
+    assert re.findall(r"For special die (\w)", words) == ["A", "B"]

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,52 +10,16 @@ import referee_solver
 from jargon import jargon_in
 from playable import playable_wide_board
 from referee import Referee
+from rules_in_words import MOST_TABLES, play_alike, words_of
 from wide_boards import TWISTS
 
 import goose_markov as gm
 from goose_markov.report.board.wording import wording_of
-from goose_markov.rules.language.keys import written
 from goose_markov.rules.variants import mistakes
-from goose_markov.rules.wording import situations
-from goose_markov.rules.wording.rulebook import rulebook
+from goose_markov.rules.wording.counters import purse
+from goose_markov.rules.wording.rulebook import moves
 
-MOST_TABLES = {2: 150, 3: 25}
-"""By the number of players: how many tables two boards are compared on. That is all of them for two players."""
 EXAMPLES = sorted(map(str, (Path(__file__).parents[1] / "data" / "rules").glob("*.toml")))
-
-
-def words_of(board):
-    return "\n".join(" ".join(entry) for section in rulebook(gm.load(board)) for entry in section.entries)
-
-
-def steps(referee, table):
-    """The chance of each thing that can happen next at a table: the next table, and who has paid whom."""
-    if referee.must_miss(table):
-        return {(referee.miss_turn(table), frozenset()): 1}
-    found = Counter()
-    for faces, chance in referee.all_rolls(table.players[table.seat].square):
-        for outcome in referee.outcomes(table, faces):
-            paid = Counter()
-            for payment in outcome.payments:
-                paid[payment.seat, payment.to] += payment.amount
-            found[outcome.table, frozenset(paid.items())] += chance * outcome.chance
-    return found
-
-
-def play_alike(one, other, players):
-    """Whether the referee finds no difference at any of the first tables that a game can come to."""
-    first, second = (Referee(written(rules), players) for rules in (one, other))
-    tables = [first.initial_table()]
-    if (first.ante, tables[0]) != (second.ante, second.initial_table()):
-        return False
-    seen = set(tables)
-    for table in tables:
-        if (following := steps(first, table)) != steps(second, table):
-            return False
-        new = {after for after, _ in following if after.outcome is None} - seen
-        seen |= new
-        tables += sorted(new, key=str) if len(tables) < MOST_TABLES[players] else ()
-    return True
 
 
 def mutations(rules):
@@ -98,7 +61,7 @@ def test_each_way_to_end_without_a_winner_is_told(seed):
         referee = Referee(board, players)
         graph = referee_solver.explore(referee, referee.initial_table())
         if any(step.target.outcome == "deadlock" for found in graph.values() for step in found):
-            assert "If every player is" in words or (players == 1 and "If you play alone" in words)
+            assert "If every player is" in words or (players == 1 and "two or more players" in words)
         if referee_solver.trapped_tables(graph):
             assert "Endless play." in words
 
@@ -107,7 +70,9 @@ def board(squares=None, **keys):
     return {"goal": 12, "dice": [3], "squares": squares or {}, **keys}
 
 
-SWAP, BLOCK = {"rule": "swap"}, {"rule": "block"}
+SWAP, BLOCK, RESCUE = {"rule": "swap"}, {"rule": "block"}, {"rule": "rescue"}
+AGAIN_ON_3 = [{"total": 3, "again": True}]
+OPENING = {"throws": [{"faces": [3], "goto": 7}]}
 # Each has some words, a board on which they matter, and one like it on which they cannot.
 FINE_POINTS = [
     ("ignore what the new square says", board({2: {"goto": 5}}), board({2: {"pay": 1}})),
@@ -118,14 +83,14 @@ FINE_POINTS = [
     ("as often as you land on one", board(geese={"squares": [4, 7]}), board(geese={"squares": [4, 8]})),
     ("further than the start", board({2: {"move": -5}}), board({11: {"goto": 0}})),
     ("If you would pass the goal", board(), board(dice=[1])),
-    ("This holds if you are sent too", board({9: {"move": 5}}), board({9: {"move": 2}})),
+    ("This applies if you are sent too", board({9: {"move": 5}}), board({9: {"move": 2}})),
     ("you always ignore what 4 says", board({9: {"move": 5, "target_acts": True}}, overshoot=4), board(overshoot=4)),
     ("that square does nothing", board({11: {"pay": 1}}, overshoot="stay"), board({11: {"goto": 2}}, overshoot="stay")),
     ("payments made on the way stand", board({4: {"pay": 1}}, meeting=BLOCK), board({4: {"wait": 1}}, meeting=BLOCK)),
     ("you still wait", board({4: {"goto": "origin", "wait": 1}}), board({4: {"goto": "origin"}})),
     ("wait where it ends", board({4: {"goto": 6, "wait": 1}}), board({4: {"wait": 1}})),
     (
-        "only the last square to tell you counts",
+        "only the last counts",
         board({4: {"goto": 6, "wait": 1}, 6: {"again": True}}, target_acts=True),
         board({4: {"goto": 6, "wait": 1}, 6: {"again": True}}),
     ),
@@ -134,8 +99,8 @@ FINE_POINTS = [
         board({4: {"again": True}}, throws=[{"total": 3, "again": True}]),
         board({2: {"again": True}}, throws=[{"total": 3, "from": 5, "again": True}]),
     ),
-    ("even if you are alone on 6", board({4: {"goto": 6, "again": True}, 6: {"wait": "company"}}), board()),
-    ("Nobody can free a player", board({4: {"wait": "relief"}}), board({4: {"wait": "relief"}}, meeting=SWAP)),
+    ("Being alone on 6 does not", board({4: {"goto": 6, "again": True}, 6: {"wait": "company"}}), board()),
+    ("held for good", board({4: {"wait": "relief"}}), board({4: {"wait": "relief"}}, meeting=SWAP)),
     ("is freed and ignores", board({4: {"wait": "relief"}}, meeting=SWAP), board({4: {"pay": 1}}, meeting=SWAP)),
     ("no more turns to miss", board({4: {"wait": 2}}, meeting=SWAP), board({4: {"wait": 2}}, meeting=BLOCK)),
     ("you do not throw again", board({4: {"again": True}}, meeting=BLOCK), board({4: {"again": True}}, meeting=SWAP)),
@@ -149,10 +114,10 @@ FINE_POINTS = [
     ),
     ("not in a winning move", board(meeting=SWAP | {"trigger": "pass"}), board(meeting=SWAP)),
     ("The winner takes the pot", board(ante=1), board({4: {"pay_each": 1}})),
-    ("pay back what it has borrowed", board({4: {"take": 1}}), board({4: {"pay": 1}})),
+    ("pays the pot's debt", board({4: {"take": 1}}), board({4: {"pay": 1}})),
     ("small change worth 1/6", board({4: {"pay": "1/3"}}, ante="1/2"), board({4: {"pay": 3}})),
     ("Even the last player left", board({4: {"out": True}}), board({4: {"wait": "relief"}})),
-    ("nobody gets anything from the pot", board({4: {"wait": "relief"}}, ante=1), board({4: {"wait": 3}}, ante=1)),
+    ("nobody gets the pot", board({4: {"wait": "relief"}}, ante=1), board({4: {"wait": 3}}, ante=1)),
     ("If every player is held", board({4: {"wait": "relief"}}), board({4: {"wait": "relief"}}, meeting=SWAP)),
     ("Endless play", board(dice=[1], meeting=SWAP), board(dice=[1], meeting=BLOCK)),
     (
@@ -162,9 +127,59 @@ FINE_POINTS = [
     ),
     ("A throw of 0 is no move", board(dice=[[0, 1]]), board(dice=[[0, 1], 2])),
     ("first extra step is onto 2", board(start=1, overshoot="wrap"), board(start=1)),
-    ("one throw brings is one move", board(geese={"squares": [4]}, meeting=SWAP), board(meeting=SWAP)),
+    ("A move lasts until", board(geese={"squares": [4]}, meeting=SWAP), board(meeting=SWAP)),
     ("a total of 3", board(dice=[2, 2], throws=[{"total": 3, "pay": 1}]), board(throws=[{"total": 3, "pay": 1}])),
-    ("Cut out the cards", board(dice=[7]), board(dice=[8])),
+    ("Cut out the cards. Shuffle them", board(dice=[7]), board(dice=[8])),
+    ("Keep the packs apart", board(dice=[7, 9]), board(dice=[7, 7])),
+    ("you may throw an ordinary die until it shows 1 to 4", board(dice=[4]), board(dice=[6])),
+    (
+        "you do not wait or throw again",
+        board({4: {"wait": 1, "meeting": BLOCK}}, throws=AGAIN_ON_3),
+        board({4: {"wait": 1, "meeting": BLOCK}}),
+    ),
+    ("overrules the dice", board({4: {"wait": 1}}, throws=AGAIN_ON_3), board({2: {"wait": 1}}, throws=AGAIN_ON_3)),
+    (
+        "stays lost",
+        board({4: {"wait": 1, "meeting": RESCUE}}, throws=AGAIN_ON_3),
+        board({4: {"wait": 1}, 5: {"meeting": RESCUE}}, throws=AGAIN_ON_3),
+    ),
+    (
+        "An opening throw of 3 follows only",
+        board(opening=OPENING, throws=AGAIN_ON_3),
+        board(opening=OPENING, throws=[{"total": 2, "again": True}]),
+    ),
+    (
+        "in any other way",
+        board({4: {"move": "-throw"}, 5: {"goto": "origin"}}, meeting=RESCUE),
+        board({4: {"move": 2}, 5: {"goto": "origin"}}, meeting=RESCUE, overshoot="win"),
+    ),
+    ("Even if told to ignore", board({6: {"wait": "company"}}, meeting=SWAP), board({6: {"wait": "company"}})),
+    ("two or more players", board({4: {"wait": "relief"}}, meeting=SWAP), board({4: {"wait": "relief"}})),
+    (
+        "on 6 waits until another player goes by",
+        board({4: {"wait": "relief", "goto": 6}, 6: {"release": "passed"}}),
+        board({6: {"wait": "relief", "release": "passed"}}),
+    ),
+    (
+        "also frees a player who has turns to miss on 6",
+        board({4: {"wait": 1, "goto": 6}, 6: {"wait": "relief", "release": "passed"}}),
+        board({4: {"wait": 1}, 6: {"wait": "relief", "release": "passed"}}),
+    ),
+    (
+        "anything else from 4",
+        board(throws=[*AGAIN_ON_3, {"from": 4, "pay": 1}]),
+        board(throws=[{"from": 5, "total": 3, "again": True}, {"from": 4, "pay": 1}]),
+    ),
+    (
+        "You need a throw of 3 to leave the start",
+        board(throws=[{"from": 0, "total": [1, 2], "goto": "origin"}]),
+        board(throws=[{"from": 0, "total": [1, 2], "goto": "origin"}], opening=OPENING),
+    ),
+    (
+        "Endless play",
+        board(dice=[1], meeting=SWAP | {"trigger": "pass"}),
+        board(dice=[2, 2], track_end=13, overshoot="wrap", meeting=SWAP | {"trigger": "pass"}),
+    ),
 ]
 
 
@@ -172,8 +187,31 @@ FINE_POINTS = [
 def test_a_fine_point_is_told_only_where_it_can_arise(words, matters, cannot, monkeypatch):
     assert words in words_of(matters)
     assert words not in words_of(cannot)
-    monkeypatch.setattr(situations, "_MOST_WALKS", 0)  # a board that is too large to search is told all of it
-    assert words in words_of(matters)
+    monkeypatch.setattr(moves, "_MOST_WALKS", 0)  # a board that is too large to search is told all of it
+    assert words in words_of(matters) or "two or more" in words  # which gives way to the words on a jam
+
+
+@pytest.mark.parametrize(
+    ("square", "rule", "words"),
+    [
+        ({"wait": "relief"}, "relieve", "you are held until another player ends a move here."),
+        ({"wait": "relief"}, "block", "you are held for good."),
+        ({"wait": "relief", "release": "passed"}, "block", "you are held until another player goes by."),
+        ({"wait": "relief", "release": "passed"}, "swap", "until another player ends a move here or goes by."),
+        ({"draw": [{"wait": "relief"}, {}]}, "swap", "you are held until another player ends a move here; on 4"),
+        ({"wait": "company"}, "share", "you are held until another player joins you."),
+        ({"wait": "company"}, "swap", "you are held until another player takes your place."),
+        ({"wait": "company"}, "block", "however you came, you are held."),
+    ],
+)
+def test_a_hold_is_told_with_the_ways_out_that_work(square, rule, words):
+    assert words in words_of(board({4: square}, meeting={"rule": rule}))
+
+
+def test_the_rules_and_the_page_of_pieces_give_out_the_same_counters():
+    rules = gm.load(board({4: {"pay": "1/3"}}, ante=2))
+    worth = re.search(r"counters worth (.+?) in all", words_of(rules))[1]
+    assert sum(map(Fraction, worth.split(" and "))) == sum(purse(rules))
 
 
 def test_going_back_to_the_origin_is_never_said_to_act():
@@ -182,7 +220,7 @@ def test_going_back_to_the_origin_is_never_said_to_act():
 
 def test_a_plain_track_needs_few_words():
     assert words_of(board(dice=[6], overshoot="win")).splitlines() == [
-        "Setting up. Everyone begins on 0, the start. Agree who goes first, and take turns in order.",
+        "Setting up. Everyone begins on 0, the start. Choose who goes first, and take turns.",
         "Your turn. Throw 1 die of 6 sides, and move forward by that number.",
         "Past the goal. If you would pass the goal, you win all the same.",
         " Any number of players may share a square.",

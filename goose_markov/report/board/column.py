@@ -53,7 +53,7 @@ class TextColumn:
             *wording.sections,
             ("Other squares", unlettered),
             ("Rules of the source that are left out", gaps),
-            ("About this board", wording.notes),
+            (wording.notes_heading, wording.notes),
         ):
             if entries:
                 yield self._heading(heading)

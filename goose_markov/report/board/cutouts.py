@@ -5,7 +5,6 @@ from fractions import Fraction
 
 from goose_markov.report.board import lettering
 from goose_markov.report.board.column import ColumnLine, TextColumn, set_lines
-from goose_markov.report.board.counters import PURSE
 from goose_markov.report.board.drawing import (
     GOLD,
     INK,
@@ -23,6 +22,7 @@ from goose_markov.report.board.drawing import (
 )
 from goose_markov.report.board.symbols import PIECE_SHAPES
 from goose_markov.report.board.wording import Deck
+from goose_markov.rules.wording.counters import PURSE, worth
 
 _SEAT_COLOURS = ("#b3321c", "#17629c", "#2c7a3f", "#7a3e9d", "#9a6200", "#0f7178", "#b02a6e", "#45403a")
 """The same as in the game's `pieces.js`."""
@@ -57,7 +57,7 @@ def counters(players: int, purse: Sequence[Fraction], width: float) -> Iterator[
     rows = [row for _ in range(players) for row in _rows(drawn, side, side, width)]
     share = "one row" if len(rows) == players else f"{len(rows) // players} rows"
     advice = (
-        f"Give each player {share}, worth {sum(purse)} in all. Take change from the pot or from another player. "
+        f"Give each player {share}, worth {worth(purse)} in all. Take change from the pot or from another player. "
         "If you run out, borrow more, and write down what you owe."
     )
     return _headed("Counters", advice, rows, width)

@@ -20,8 +20,9 @@ _SIGN = 24.0
 _TRACK = 36
 """Arrows are drawn as for a track of this width."""
 _LONGEST_NAME = 20
+_REPEAT_WORDS = "move your total again"
 _ARROW_WORDS: dict[arrows.Kind, str] = {
-    "forward": "jump on",
+    "forward": "jump forward",
     "back": "jump back",
     "opening": "opening throw",
     "ladder": "climb up",
@@ -45,17 +46,16 @@ def legend_rows(markings: Markings, width: float, size: float) -> list[list[Item
 
 
 def _entries(markings: Markings) -> Iterator[tuple[list[Item], str]]:
-    used = {mark for marks in markings.marks.values() for mark in marks}
+    used = {mark for marks in (*markings.marks.values(), *markings.throw_marks.values()) for mark in marks}
     middle = LEGEND_ROW / 2
-    geese = markings.geese
-    for outline in dict.fromkeys(repeat_sign(markings.names[square]) for square in geese.squares):
-        if outline != repeat_sign(geese.name):  # these squares have names of their own
-            yield [symbol(outline, 11, middle, 9)], "repeat the move"
+    for outline in dict.fromkeys(repeat_sign(markings.names[square]) for square in markings.geese):
+        if outline != repeat_sign(markings.geese_name):  # these squares have names of their own
+            yield [symbol(outline, 11, middle, 9)], _REPEAT_WORDS
             continue
         sign: list[Item] = [symbol(outline, 11, middle, 9)]
-        if geese.picture:
-            sign = [Picture(geese.picture, 0, 0.5, 11, 11), symbol(outline, 17, middle, 8)]
-        yield sign, f"{shorten(lettering.clean(geese.name), _LONGEST_NAME)}: repeat the move"
+        if markings.geese_picture:
+            sign = [Picture(markings.geese_picture, 0, 0.5, 11, 11), symbol(outline, 17, middle, 8)]
+        yield sign, f"{shorten(lettering.clean(markings.geese_name), _LONGEST_NAME)}: {_REPEAT_WORDS}"
     for mark, outline in SYMBOLS.items():
         if mark in used and mark != "goose":
             yield [symbol(outline, 11, middle, 9)], mark

@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from goose_markov.rules.language.model import Geese, Ruleset
-from goose_markov.rules.language.program import Action, Advance, Jump, Program, Trigger
+from goose_markov.report.board.symbols import OTHER_DICE, SPECIAL_THROWS
+from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.program import Action, Advance, Jump, Program, Trigger, Wrap
 from goose_markov.rules.play.lowering import lower
-from goose_markov.rules.wording import narration
+from goose_markov.rules.wording import describe, narration
 
 _LEAST_SNAKES = 2
 _BARE_JUMPS = 0.8
@@ -35,12 +36,23 @@ class Markings:
     names: dict[int, str]
     marks: dict[int, list[str]]
     captions: dict[int, list[str]]
+    throw_marks: dict[int, list[str]]
+    """What is special about a throw from the square. These marks are their own captions."""
     jumps: list[Arrow]
     openings: list[Arrow]
     """The jumps that a throw from the start can bring."""
-    geese: Geese
+    geese_name: str
+    geese_picture: str | None
     pictures: dict[int, str]
     wordings: dict[int, str]
+
+    @property
+    def geese(self) -> list[int]:
+        return [square for square, marks in self.marks.items() if "goose" in marks]
+
+    @property
+    def wraps(self) -> bool:
+        return self.program.has(Wrap)
 
     @property
     def is_snakes_board(self) -> bool:
@@ -71,18 +83,33 @@ def markings_of(rules: Ruleset) -> Markings:
     openings = [
         arrow for rule in from_start for each in rule.actions for arrow in _arrows(program, program.start, each)
     ]
-    pictures = dict.fromkeys(rules.geese.squares, rules.geese.picture) if rules.geese.picture else {}
+    pictures = dict.fromkeys(program.by_square(Trigger.GOOSE), rules.geese.picture) if rules.geese.picture else {}
     return Markings(
         program,
-        narration.names(rules),
+        describe.names_with_geese(rules),
         dict(marks),
         dict(captions),
+        throw_marks=_throw_marks(program),
         jumps=list(dict.fromkeys(jumps)),
         openings=sorted(set(openings)),
-        geese=rules.geese,
+        geese_name=rules.geese.name,
+        geese_picture=rules.geese.picture,
         pictures=pictures | {number: square.picture for number, square in rules.squares.items() if square.picture},
         wordings={number: square.wording for number, square in rules.squares.items() if square.wording},
     )
+
+
+def _throw_marks(program: Program) -> dict[int, list[str]]:
+    """A jump from the start has an arrow instead, and dice that change on leaving the start are the usual ones."""
+    found: dict[int, list[str]] = {}
+    for rule in program.on(Trigger.THROW):
+        for square in rule.condition.squares or ():
+            if square != program.start or not any(_arrows(program, square, action) for action in rule.actions):
+                found[square] = [SPECIAL_THROWS]
+    if list(program.dice_sets) != [program.start, program.start + 1]:
+        for square in list(program.dice_sets)[1:]:
+            found.setdefault(square, []).append(OTHER_DICE)
+    return found
 
 
 def _arrows(program: Program, square: int, action: Action) -> list[Arrow]:

@@ -149,12 +149,13 @@ def _colour(markings: Markings, square: int, leads_on: bool | None) -> str:
 
 def symbols_label(markings: Markings, squares: range) -> Label:
     """A label without words: the first square's number, the symbols of all the squares, and a lone square's picture."""
-    marks = dict.fromkeys(mark for square in squares for mark in markings.marks.get(square, ()))
+    kinds = (markings.marks, markings.throw_marks)
+    marks = dict.fromkeys(mark for kind in kinds for square in squares for mark in kind.get(square, ()))
     label = Label(str(squares[0]), symbols=[SYMBOLS[mark] for mark in marks if mark != "goose"])
     if markings.program.goal in squares:
         label = replace(label, emblem=STAR, colour=GOLD)
     elif "goose" in marks and markings.program.start not in squares:
-        goose = next(square for square in squares if square in markings.geese.squares)
+        goose = next(square for square in squares if "goose" in markings.marks.get(square, ()))
         label = replace(label, emblem=repeat_sign(markings.names[goose]))
     if len(squares) == 1 and (picture := markings.pictures.get(squares[0])):
         # The picture takes the emblem's place, and the emblem joins the small symbols.
@@ -176,6 +177,9 @@ def _full_label(markings: Markings, square: int) -> Label:
         name = name or "Goal"
     elif "goose" in markings.marks.get(square, ()):  # its sign says what the square does
         captions = ()
+    captions = [*captions, *markings.throw_marks.get(square, ())]
+    if markings.wraps and square == markings.program.track_end:
+        captions.append(f"track goes on at {markings.program.start + 1}")
     return replace(label, name=name, wording=markings.wordings.get(square, ""), captions=captions)
 
 

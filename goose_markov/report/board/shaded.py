@@ -121,7 +121,7 @@ def _text_alternative(title: str, markings: Markings) -> str:
     marks = [mark for of_square in markings.marks.values() for mark in of_square]
     geese, waits = marks.count("goose"), marks.count("held") + marks.count("miss turns")
     shape = "rows" if markings.is_snakes_board else "a spiral"
-    repeating = "goose square" if is_goose(markings.geese.name) else "repeating square"
+    repeating = "goose square" if is_goose(markings.geese_name) else "repeating square"
     return (
         f"The board of {title} as {shape} of {plural(markings.program.track_end, 'square')}, with "
         f"{plural(geese, repeating)}, {plural(len(markings.jumps), 'jump')} and {plural(waits, 'wait')}."

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from goose_markov.errors import GooseError, TooLargeError
 from goose_markov.report.board import cutouts, lettering, painting, svg
 from goose_markov.report.board.column import ColumnLine, TextColumn, set_lines
-from goose_markov.report.board.counters import purse
 from goose_markov.report.board.drawing import GOLD, INK, Group, Item, Placing, Shape, Text, rectangle
 from goose_markov.report.board.layout import SIDE
 from goose_markov.report.board.markings import Markings, markings_of
@@ -16,6 +15,7 @@ from goose_markov.report.board.poster import GRIDS, Poster
 from goose_markov.report.board.wording import RuleText, Wording, wording_of
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.values import is_whole
+from goose_markov.rules.wording.counters import purse
 from goose_markov.runtime.monitor import SILENT, Monitor
 from goose_markov.support.explanation import headed
 from goose_markov.support.text import listing, plural, shorten, suggest

@@ -10,6 +10,9 @@ _GOOSE = (
     "M-.62 .24C-.4 .5 .1 .58 .36 .26C.06 .47 -.32 .42 -.62 .24Z" + circle(0.56, -0.88, 0.035, hole=True)
 )
 _COIN = circle(0, 0, 0.9) + circle(0, 0, 0.72, hole=True)
+_DIE = "M-.9 -.9L.9 -.9L.9 .9L-.9 .9ZM-.74 -.74L-.74 .74L.74 .74L.74 -.74Z"
+
+SPECIAL_THROWS, OTHER_DICE = "special throws", "other dice from here"
 
 SYMBOLS = {
     "goose": _GOOSE,
@@ -32,17 +35,22 @@ SYMBOLS = {
     "receive": _COIN + "M-.45 -.12L-.12 -.12L-.12 -.45L.12 -.45L.12 -.12L.45 -.12L.45 .12L.12 .12L.12 .45L-.12 .45"
     "L-.12 .12L-.45 .12Z",
     "out": "M-.85 -.6L-.6 -.85L0 -.25L.6 -.85L.85 -.6L.25 0L.85 .6L.6 .85L0 .25L-.6 .85L-.85 .6L-.25 0Z",
-    "draw": "M-.68 -.95L.68 -.95L.68 .95L-.68 .95ZM-.53 -.8L-.53 .8L.53 .8L.53 -.8ZM0 -.55L.36 0L0 .55L-.36 0Z",
+    "chance": (
+        "M-.62 -.42C-.62 -.8 -.34 -1 0 -1C.36 -1 .62 -.78 .62 -.46C.62 -.04 .16 -.02 .16 .38L-.16 .38"
+        "C-.16 -.18 .28 -.2 .28 -.46C.28 -.6 .17 -.7 0 -.7C-.18 -.7 -.29 -.6 -.29 -.42Z" + circle(0, 0.78, 0.21)
+    ),
     "freed if passed": (
         circle(-0.52, 0, 0.48)
         + circle(-0.52, 0, 0.24, hole=True)
         + "M-.1 -.11L1 -.11L1 .48L.8 .48L.8 .11L.62 .11L.62 .4L.42 .4L.42 .11L-.1 .11Z"
     ),
+    SPECIAL_THROWS: _DIE + "M-.13 -.55L.13 -.55L.09 .18L-.09 .18Z" + circle(0, 0.43, 0.14),
+    OTHER_DICE: _DIE + "".join(circle(at, -at, 0.16) for at in (-0.38, 0, 0.38)),
 }
-"""The symbol for each mark that an action can have."""
+"""The symbol for each mark that a square can have."""
 
-REPEAT = "M-.9 -.75L-.5 -.75L.1 0L-.5 .75L-.9 .75L-.3 0ZM-.1 -.75L.3 -.75L.9 0L.3 .75L-.1 .75L.5 0Z"
-"""It takes the goose's place where the squares that repeat a move are not geese."""
+REPEAT = "M.35 -1L-.62 .16L-.08 .16L-.35 1L.62 -.2L.08 -.2Z"
+"""A bolt takes the goose's place on squares that are not geese. An arrow would point backward on half of the track."""
 STAR = "M0 -1L.22 -.31L.95 -.31L.36 .12L.59 .81L0 .38L-.59 .81L-.36 .12L-.95 -.31L-.22 -.31Z"
 
 PIECE_SHAPES = (

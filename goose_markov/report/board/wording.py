@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from goose_markov.report.views.provenance import override_options
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.wording.decks import Deck, decks
-from goose_markov.rules.wording.rulebook import RuleText, Section, rulebook
+from goose_markov.rules.wording.rulebook.sections import RuleText, Section, rulebook
 
 __all__ = ["Deck", "RuleText", "Section", "Wording", "wording_of"]
 
@@ -19,6 +19,7 @@ class Wording:
     sections: list[Section]
     """The whole rules, in the order of play."""
     gaps: tuple[str, ...]
+    notes_heading: str
     notes: list[RuleText]
     small_print: list[str]
     cards: list[Deck]
@@ -31,7 +32,9 @@ def wording_of(rules: Ruleset) -> Wording:
     notes = [RuleText("", rules.full_notes)] if rules.full_notes else []
     if rules.assumed:
         notes.append(RuleText("Assumed.", " ".join(rules.assumed)))
-    return Wording(title, subtitle, rulebook(rules), rules.gaps, notes, list(_small_print(rules)), decks(rules))
+    heading = "Notes on the source, not needed for play" if rules.source_kind else "About this board"
+    small_print = list(_small_print(rules))
+    return Wording(title, subtitle, rulebook(rules), rules.gaps, heading, notes, small_print, decks(rules))
 
 
 def _small_print(rules: Ruleset) -> Iterator[str]:

@@ -78,7 +78,7 @@ def _parts(rules: Ruleset) -> dict[str, str]:
         if gaps
         else "",
         "rules": "".join(_section(*each) for each in wording.sections),
-        "notes": _section("About this board", wording.notes),
+        "notes": _section(wording.notes_heading, wording.notes),
         "small_print": "".join(f"<p>{_text(line)}</p>" for line in wording.small_print),
         "scripts": "\n".join(f"<script>{script}</script>" for script in scripts),
         "script_hashes": " ".join(f"'sha256-{digest}'" for digest in digests),

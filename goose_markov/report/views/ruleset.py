@@ -7,7 +7,7 @@ from goose_markov.report.views.provenance import origin, overrides_line
 from goose_markov.rules.language.keys import written
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.wording.describe import square_rows
-from goose_markov.rules.wording.rulebook import rulebook
+from goose_markov.rules.wording.rulebook.sections import rulebook
 from goose_markov.support.text import listing
 
 

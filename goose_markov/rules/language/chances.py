@@ -90,10 +90,10 @@ class RunOfSixes:
 
     @property
     def instruction(self) -> str:
-        rules = ["throw an ordinary die until it shows something other than a 6, and add it all up as one throw"]
+        rules = ["throw an ordinary die, and again after each 6, and add it all up as one throw"]
         for sixes, worth in self.exceptions.items():
-            run = "one 6" if sixes == 1 else f"{sixes} sixes"
-            rules.append(f"After exactly {run}, count only the last number{f' plus {worth}' if worth else ''}")
+            run = "is exactly one 6, leave it" if sixes == 1 else f"are exactly {sixes} sixes, leave them"
+            rules.append(f"If there {run} out{f' and add {worth} instead' if worth else ''}")
         return ". ".join([*rules, f"A sum above {self.most} counts as {self.most}"])
 
 

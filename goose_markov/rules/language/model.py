@@ -355,7 +355,7 @@ class Meeting:
         values.amount,
         _NOTHING,
         AMOUNTS,
-        says="You pay {value}.",
+        says="You pay {value} into the pot.",
         applies=_players_meet,
         action=_pays("mover", "pot"),
     )
@@ -363,7 +363,7 @@ class Meeting:
         values.amount,
         _NOTHING,
         AMOUNTS,
-        says="They pay {value}.",
+        says="They pay {value} into the pot.",
         applies=_players_meet,
         action=_pays("met", "pot"),
     )
@@ -371,7 +371,7 @@ class Meeting:
         values.word(MeetingTrigger),
         "land",
         MEETINGS,
-        says="The same holds for each player whom you go by, unless they are held or have turns to miss.",
+        says="The same applies to each player whom you go by, unless they are held or have turns to miss.",
         applies=_players_meet,
         slips=slips.other_words(MeetingTrigger, "players meet in passing too", land="players meet only by landing"),
     )
@@ -379,7 +379,7 @@ class Meeting:
         values.flag,
         False,
         MEETINGS,
-        says="This holds on the start too.",
+        says="This applies on the start too.",
         applies=_players_meet,
         slips=slips.opposite("players meet on the start too", "players do not meet on the start"),
     )
@@ -449,7 +449,6 @@ class Ruleset(Tabular):
         values.dice,
         group=DICE,
         topic="Dice",
-        says=phrases.throw,
         slips=slips.fair_dice,
         unordered=True,
         aka="die sides spinner teetotum",
@@ -459,7 +458,6 @@ class Ruleset(Tabular):
         {},
         DICE,
         topic="Dice",
-        says=phrases.dice_from,
         dropped="the same dice are thrown everywhere",
         slips=slips.dice_from,
         unordered=True,

@@ -4,19 +4,13 @@ They speak to the player whose turn it is. A player *moves* by the dice or a goo
 *goes* where a rule sends them.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from itertools import zip_longest
-from string import ascii_uppercase
-from typing import NamedTuple
+from collections.abc import Callable
 
-from goose_markov.rules.language.chances import sides_of, stand_in_words
-from goose_markov.rules.language.dice import Die, weights_of
-from goose_markov.rules.language.values import Dice, Move, Overshoot, Target, Wait
+from goose_markov.rules.language.values import Move, Overshoot, Target, Wait
 from goose_markov.support.text import listing, plural
 
 ORIGIN = "where your move began"
-GOOSE = "move forward by your whole throw once more"
+GOOSE = "move forward again by the total you threw"
 _OVERSHOOT: dict[Overshoot, str] = {
     "bounce": "count the extra steps backward from there, and land as usual",
     "restart": "go back to the start",
@@ -39,8 +33,8 @@ REPEAT = {
     False: "Do so only once in a move: a second such square does nothing.",
 }
 OPENING_WHEN = {
-    "from-start": "These rules hold for every throw from the start.",
-    "first-throw": "These rules hold only for your first throw of the game, made from the start.",
+    "from-start": "These rules apply to every throw from the start.",
+    "first-throw": "These rules apply only to your first throw of the game, made from the start.",
 }
 _MEETING = {
     "share": "you share the square",
@@ -56,55 +50,6 @@ _ORDINALS = dict(enumerate(("second", "third", "fourth", "fifth", "sixth", "seve
 
 def overshoot(value: Overshoot) -> str:
     return f"If you would pass {{end}}, {_OVERSHOOT.get(value, f'go to {value} instead')}."
-
-
-def throw(value: Dice) -> str:
-    amount = "their sum" if len(value) > 1 else "that number"
-    return " ".join([f"Throw {dice(value)}, and move forward by {amount}.", *_stand_ins(value)])
-
-
-def dice_from(value: Mapping[int, Dice]) -> str:
-    sentences = []
-    for first, following in zip_longest(value, list(value)[1:]):
-        where = f"{first} or higher" if following is None else " to ".join(map(str, sorted({first, following - 1})))
-        added = ", and add them" if len(value[first]) > 1 else ""
-        sentences += [
-            f"When you stand on {where}, throw {dice(value[first])} instead{added}.",
-            *_stand_ins(value[first]),
-        ]
-    return " ".join(sentences)
-
-
-class _Kind(NamedTuple):
-    """The dice of one throw that are alike."""
-
-    die: Die
-    copies: int
-    name: str
-    """`{}` stands for `die` or `dice`."""
-
-
-def _kinds(value: Dice) -> list[_Kind]:
-    counts = Counter(tuple(sorted(weights_of(die).items())) for die in value)
-    dice = [(dict(weights), copies) for weights, copies in counts.items()]
-    special: list[Die] = [die for die, _ in dice if len(die) > 1 and not sides_of(die)]
-
-    def name(die: Die) -> str:
-        if die in special:
-            return f"special {{}} {ascii_uppercase[special.index(die)]}" if len(special) > 1 else "special {}"
-        return f"{{}} of {len(die)} sides" if len(die) > 1 else f"{{}} with {min(die)} on every face"
-
-    return [_Kind(die, copies, name(die)) for die, copies in dice]
-
-
-def dice(value: Dice) -> str:
-    return listing(f"{copies} {name.format('die' if copies == 1 else 'dice')}" for _, copies, name in _kinds(value))
-
-
-def _stand_ins(value: Dice) -> Iterator[str]:
-    for die, copies, name in _kinds(value):
-        if words := stand_in_words(die):
-            yield f"For {'the' if copies == 1 else 'each'} {name.format('die')}, {words}."
 
 
 def geese(squares: tuple[int, ...]) -> str:
@@ -127,8 +72,12 @@ def thrown(
     from_nth: int | None = None,
     *,
     several_dice: bool,
+    is_the_rest: bool = False,
 ) -> str:
-    """The conditions of a special throw, to follow `If you throw`. With several dice, a bare number could be a face."""
+    """The conditions of a special throw, to follow `If you throw`. With several dice, a bare number could be a face.
+
+    is_the_rest: an earlier rule has taken some of the throws.
+    """
     what = ["a double"] if double else []
     if shown:
         what.append(f"{shown[0]} with a single die" if several_dice and len(shown) == 1 else listing(reversed(shown)))
@@ -136,7 +85,8 @@ def thrown(
         what.append(f"{'a total of ' if what or several_dice else ''}{listing(total, 'or')}")
     where = f"from {listing(map(square_name, origins), 'or')}" if origins else ""
     when = f"as the {_ORDINALS[from_nth]} or a later throw of your turn" if from_nth else ""
-    return " ".join(filter(None, [" that is ".join(what) or "anything", where, when]))
+    anything = "anything else" if is_the_rest else "anything"
+    return " ".join(filter(None, [" that is ".join(what) or anything, where, when]))
 
 
 def square_name(target: int | str) -> str:
@@ -169,8 +119,33 @@ def pushed_by(squares: int | None) -> str:
 
 
 def wait(value: Wait) -> str:
+    """How a hold ends depends on the square: see `how_long_held` and `how_long_alone`."""
     if value == "company":
-        return "you are held whenever you are alone here, however you came"
+        return "whenever you are alone here, however you came, you are held"
     if value == "relief":
-        return "you are held until another player frees you"
+        return "you are held"
     return f"miss {plural(int(value), 'turn')}" if value else ""
+
+
+def how_long_held(meeting_rule: str, is_released: bool, where: str = "here") -> str:
+    ways = []
+    if meeting_rule not in ("share", "block"):
+        ways.append(f"ends a move {where}")
+    if is_released:
+        ways.append("goes by")
+    return f"until another player {' or '.join(ways)}" if ways else "for good"
+
+
+def how_long_alone(meeting_rule: str) -> str:
+    if meeting_rule == "block":  # nobody can come by a move
+        return ""
+    both_stay = meeting_rule in ("share", "relieve", "rescue")
+    return "until another player joins you" if both_stay else "until another player takes your place"
+
+
+def told(waits: bool, again: bool) -> str:
+    if waits and again:
+        return "wait or throw again"
+    if waits:
+        return "wait"
+    return "throw again" if again else ""

@@ -20,7 +20,7 @@ Cause = int | Literal["meeting", "throw", "geese", "overshoot"]
 Party = Literal["mover", "pot", "met", "others"]
 """Who pays or is paid. "met" is each player whom the mover meets, and "others" each other player who is not out."""
 
-Mark = Literal["goose", "miss turns", "held", "throw again", "pay", "receive", "out", "draw", "freed if passed"]
+Mark = Literal["goose", "miss turns", "held", "throw again", "pay", "receive", "out", "chance", "freed if passed"]
 """The symbols by which a picture shows a square's actions."""
 
 
@@ -77,7 +77,7 @@ class Draw(Action):
     """One of the rules is drawn by its chance, and applied."""
 
     options: tuple[tuple[Fraction, "Rule"], ...]
-    mark = "draw"
+    mark = "chance"
 
 
 class Return(Action):

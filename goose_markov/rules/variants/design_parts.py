@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import settings
 from goose_markov.rules.language.model import Geese, Ruleset
 from goose_markov.rules.language.values import MAX_WAIT
@@ -12,6 +11,7 @@ from goose_markov.rules.variants.design_constraints import DesignConstraints, ke
 from goose_markov.rules.variants.edits import WITHOUT, Editor
 from goose_markov.rules.variants.redesigned import capital
 from goose_markov.rules.wording.describe import square_label, throw_label
+from goose_markov.rules.wording.dice_words import dice_named
 
 _GROUPS = {
     "geese": "the geese",
@@ -124,9 +124,7 @@ def _values_to_try(rules: Ruleset, free: Collection[str]) -> Iterator[tuple[str,
         if key != "overshoot":
             yield key, {"numbers": _NUMBERS.get(key.rpartition(".")[2], _AMOUNTS)}
     faces = [tuple(tuple(range(1, sides + 1)) for sides in dice) for dice in _DICE]
-    dice = [
-        [sides, capital(phrases.dice(each))] for sides, each in zip(_DICE, faces, strict=True) if each != rules.dice
-    ]
+    dice = [[sides, capital(dice_named(each))] for sides, each in zip(_DICE, faces, strict=True) if each != rules.dice]
     yield "dice", {"choices": dice}
     for setting in settings(rules):
         if setting.name in _CHOICES and setting.key.applies(rules):

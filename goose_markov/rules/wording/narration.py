@@ -1,6 +1,5 @@
 """The rules as a player needs them: beside the board, and on a square."""
 
-from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.language.program import (
     Action,
     Advance,
@@ -18,14 +17,7 @@ from goose_markov.rules.language.program import (
     StopGeese,
 )
 from goose_markov.rules.play.board import Board
-from goose_markov.rules.wording import describe
-from goose_markov.support.text import plural, self_contained
-
-
-def names(rules: Ruleset) -> dict[int, str]:
-    """The name of every square that has one. A goose without a name of its own has that of the geese."""
-    named = dict.fromkeys(rules.geese.squares, rules.geese.name) | describe.square_names(rules)
-    return {square: self_contained(name) for square, name in named.items()}
+from goose_markov.support.text import plural
 
 
 def caption(action: Action, start: int) -> str:
@@ -40,7 +32,7 @@ def caption(action: Action, start: int) -> str:
         case Advance(throws=0):
             return f"forward {action.squares}" if action.squares > 0 else f"back {-action.squares}"
         case Advance():
-            return "on by the throw" if action.throws > 0 else "back by the throw"
+            return "forward by the throw" if action.throws > 0 else "back by the throw"
         case Miss():
             return f"miss {plural(action.turns, 'turn')}"
     return _CAPTIONS[type(action)]
@@ -48,13 +40,13 @@ def caption(action: Action, start: int) -> str:
 
 _CAPTIONS: dict[type[Action], str] = {
     Again: "throw again",
-    Draw: "draw",
+    Draw: "chance",
     Hold: "held",
     HoldAlone: "held if alone",
     Hop: "",
     Out: "out",
-    Release: "until passed",
-    Return: "go back",
+    Release: "freed if passed",
+    Return: "back where you were",
     StopGeese: "",
 }
 

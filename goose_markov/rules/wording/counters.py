@@ -1,7 +1,7 @@
 """The counters that each player is given, chosen so that every amount on the board can be paid."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import count, takewhile
 
@@ -32,6 +32,12 @@ def purse(rules: Ruleset) -> list[Fraction]:
     each = max(PURSE // 3 // len(larger), _LEAST_OF_EACH)
     rest = [value for value in larger for _ in range(max(each, needed[value]))]
     return [smallest] * max(PURSE - len(rest), _LEAST_OF_EACH, needed[smallest]) + rest
+
+
+def worth(counters: Iterable[Fraction]) -> str:
+    """What counters are worth in all, as `42` or `23 and 1/2`."""
+    whole, part = divmod(sum(counters, Fraction(0)), 1)
+    return " and ".join(str(amount) for amount in (whole, part) if amount)
 
 
 def _in_counters(amount: Fraction) -> Counter[Fraction]:
