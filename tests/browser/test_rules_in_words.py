@@ -17,6 +17,6 @@ def test_the_page_tells_draws_jumps_the_pot_and_jams(page, tmp_path):
         "3 Egg: “<b>Crack</b> & see!” throw an ordinary die: on 1 or 2, go to 9; on 3 to 6, nothing happens.",
         "ignore what the new square says.",
         "The winner takes the pot.",
-        "If every player is held, the game ends: nobody wins, and nobody gets anything from the pot.",
+        "If every player is held, the game ends: nobody wins, and nobody gets the pot.",
     ):
         expect(page.locator("main")).to_contain_text(words)

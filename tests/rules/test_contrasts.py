@@ -33,7 +33,7 @@ def test_a_quotation_drops_only_an_end_that_both_boards_share_and_says_so():
     ((one, other),) = contrasts(paying, free := gm.load(POND, overrides={"meeting.mover_pays": 0}))
     assert (one.excerpt, other.excerpt) == (general_rules(paying)[one.subject], general_rules(free)[one.subject])
     ((one, other),) = contrasts(paying, gm.load(POND, overrides={"meeting.rule": "restart"}))
-    assert one.cell.endswith("You pay 1.") and "pay" not in one.excerpt + other.excerpt
+    assert one.cell.endswith("You pay 1 into the pot.") and "pay" not in one.excerpt + other.excerpt
     assert str(one).endswith(" …") and "start" in other.excerpt
 
 
