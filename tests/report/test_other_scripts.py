@@ -32,9 +32,9 @@ def words():
 
 
 def line_of_the_rules(words, word):
-    """From left to right, the words beside the board on the line that holds this one."""
+    """From left to right, the words beside the board on the lowest line that holds this one."""
     beside = sorted(each for each in words if each[0] > 570)
-    _, top, _, bottom, _ = next(each for each in beside if each[4].endswith(word))
+    _, top, _, bottom, _ = max((each for each in beside if each[4].endswith(word)), key=lambda each: each[1])
     return [each for each in beside if top < (each[1] + each[3]) / 2 < bottom]
 
 
@@ -46,6 +46,7 @@ def test_hebrew_names_stay_behind_their_numbers(words):
 
 def test_letters_of_another_font_do_not_overprint_the_rule(words):
     line = line_of_the_rules(words, "turns.")
+    assert "miss" in [letters for *_, letters in line]
     assert len(line) >= 4 and all(left[2] <= right[0] + 0.5 for left, right in pairwise(line))
 
 

@@ -122,7 +122,7 @@ def _general_words(rules: Ruleset, setting: Setting) -> tuple[str, str]:
         case Geese(name=name):
             return (
                 "The geese" if name == Geese.name else f"The {shorten(one_line(name), 40)} squares",
-                "repeat the move",
+                "move your total again",
             )
         case Opening(throws=throws):
             effects = (f"on a {throw_label(rules, throw)}, {listing(effect_words(rules, throw))}" for throw in throws)
