@@ -51,5 +51,5 @@ def test_line_ends_become_line_feeds():
 
 
 def test_what_is_not_text_is_refused(write):
-    with pytest.raises(gm.RulesetError, match="Save it as UTF-8"):
+    with pytest.raises(gm.RulesetError, match="Save it as UTF-8, or if it is a spreadsheet, as CSV"):
         gm.load(write(b"\x89PNG\r\n\x1a\n" + bytes(range(256))))

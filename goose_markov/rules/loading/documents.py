@@ -79,7 +79,8 @@ def decoded_text(data: bytes, label: str) -> str:
     try:
         return decode(data)
     except UnicodeError:
-        raise RulesetError(f"{label} is not text in a known encoding. Save it as UTF-8.") from None
+        remedy = "Save it as UTF-8, or if it is a spreadsheet, as CSV."
+        raise RulesetError(f"{label} is not text in a known encoding. {remedy}") from None
 
 
 def is_path(name: str) -> bool:
