@@ -40,7 +40,6 @@ def body(study: "Impact") -> Iterator[Block]:
     """What a page has under its title: the terminal's findings and tables, in plain words alone, and the picture."""
     from goose_markov.report.views import impact as view
     from goose_markov.report.views.impact_findings import findings
-    from goose_markov.report.views.studies import order_note
 
     if not study.rows:
         yield from (Paragraph(view.NO_RULES), figure(study))
@@ -49,10 +48,10 @@ def body(study: "Impact") -> Iterator[Block]:
     if cautions := list(_cautions(study)):
         yield Caution(cautions)
     yield view.rules_table(study, _LONGEST_NAME)
-    yield from _statements(order_note([row.effect for row in study.rows if row.effect], study.rank_by))
+    yield from _statements(view.ranking_note(study))
     if not _is_estimated(study):
         yield Paragraph("Every figure is proven: it is calculated, not estimated.")
-    if seats := _statements(view.seat_tables(study)):
+    if seats := _statements(view.seat_tables(study, _LONGEST_NAME)):
         yield Fold("Seat by seat", [replace(each, level=3) if isinstance(each, Heading) else each for each in seats])
     yield figure(study)
 
@@ -91,14 +90,14 @@ def figure(study: "Impact") -> Figure:
         subtitle = f"Shaded by how much each rule surely changes the game ({table}; estimated)"
     if study.rules.gaps:
         subtitle += f". {plural(len(study.rules.gaps), 'rule')} of the source left out"
-    panel = shaded_board("impact", study.rules.title, subtitle, study.rules, scores, "Score of the rule", max)
+    panel = shaded_board("impact", study.rules.title, subtitle, study.rules, scores, "Impact of the rule", max)
     named = min(surely_ranked(changes, study.rank_by), _MOST_NAMED) if is_estimate else _MOST_NAMED
     if largest := [row._part.title for row in study.rows[:named] if study.score(row)]:
         panel = replace(panel, alt=f"{panel.alt} The rules that matter most: {listing(largest)}.")
     caption = (
         "The darker a square, the more its rule changes the game, in either direction. Squares that share a rule share "
-        "its score. A rule that stands on no square is only in the table."
+        "its impact. A rule that stands on no square is only in the table."
     )
     if is_estimate:
-        caption += " A shade shows the least score that the games allow, so close shades are no ranking."
+        caption += " A shade shows the least impact that the games allow, so close shades are no ranking."
     return Figure(caption, [panel])

@@ -50,20 +50,24 @@ def figure(quantity: Quantity | None, places: int = 6, *, percent: bool = False,
     return sign + decimal_text(value, places) + unit
 
 
-def with_one_margin(quantities: Sequence[Quantity | None], places: int, *, signed: bool) -> tuple[list[str], str]:
+def with_one_margin(
+    quantities: Sequence[Quantity | None], places: int, *, signed: bool, percent: bool = False
+) -> tuple[list[str], str]:
     """The figures of a line, and one margin that covers each of its estimates and their rounding, if it has any."""
     estimates = {
         at: q for at, q in enumerate(quantities) if q and q.kind == "ci99" and q.error and abs(q.value) < 10**12
     }
-    cells = [rounded(q, places, signed=signed).replace("−", "-") if q else _NO_AVERAGE for q in quantities]
+    cells = [rounded(q, places, signed=signed, percent=percent) if q else _NO_AVERAGE for q in quantities]
+    cells = [cell.replace("−", "-") for cell in cells]
     if not estimates:
         return cells, ""
-    places, margin = places_for(max(q.error for q in estimates.values()), places), Fraction(0)
+    scale, unit = (100, "%") if percent else (1, "")
+    places, margin = places_for(scale * max(q.error for q in estimates.values()), places), Fraction(0)
     for at, quantity in estimates.items():
-        shown, own = rounded_with_margin(Fraction(quantity.value), Fraction(quantity.error), places)
-        cells[at] = "+" * (signed and shown > 0) + decimal_text(shown, places) + _CUT_OFF * quantity.censored
+        shown, own = rounded_with_margin(scale * Fraction(quantity.value), scale * Fraction(quantity.error), places)
+        cells[at] = "+" * (signed and shown > 0) + decimal_text(shown, places) + unit + _CUT_OFF * quantity.censored
         margin = max(margin, own)
-    return cells, decimal_text(margin, places)
+    return cells, decimal_text(margin, places) + unit
 
 
 def rounded(quantity: Quantity, places: int, *, percent: bool = False, signed: bool = False) -> str:

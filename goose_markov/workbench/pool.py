@@ -110,13 +110,13 @@ class TaskPool:
 
     def _excess(self, worker: Worker, seconds: float) -> str | None:
         if seconds > self._seconds:
-            limit, option = plural(self._seconds, "second"), "--max-seconds"
+            why, option = f"at the workbench's limit of {plural(self._seconds, 'second')}", "--max-seconds"
         elif _bytes_in_use(worker) > self._megabytes * _MEGABYTE:
-            limit, option = f"{self._megabytes:,} MB of memory", "--max-memory"
+            why, option = "because it needs more memory than the workbench may use", "--max-memory"
         else:
             return None
         return Explanation(
-            f"this was stopped at the workbench's limit of {limit}. Try fewer players or a smaller board.",
+            f"this was stopped {why}. Try fewer players or a smaller board.",
             f"To allow more, start the workbench with a larger {option}.",
         )
 

@@ -55,9 +55,9 @@ def test_a_fine_changes_the_pot_and_nothing_else():
 def test_the_rule_that_makes_the_game_unfair_and_the_one_that_makes_it_fair():
     """Sent back from 1, a player wins with 1/2 a throw, and seat 1 wins 2/3 of games. Sent on, seat 1 wins all."""
     fairer, unfair = (told(COIN | {"squares": {1: {"goto": target}}}, 2)["Fairness"] for target in (0, 2))
-    assert "“Square 1” does most to make the game fair: it narrows the gap by 16.67." in fairer
+    assert "“Square 1” does most to make the game fair: it narrows the gap between the seats by 16.67 wins" in fairer
     assert "No single rule makes the game less fair." in fairer
-    assert "“Square 1” does most to make the game unfair: it widens the gap by 50.00." in unfair
+    assert "“Square 1” does most to make the game unfair: it widens the gap between the seats by 50.00 wins" in unfair
 
 
 def test_a_rule_that_shortens_games_by_jamming_them():
@@ -78,6 +78,37 @@ def test_an_infinite_length_with_a_rule_without_one_and_whatever_is_taken_out():
     assert "“Square 2: go to 5” shortens the game most: without it, some games never end" in bridged
     twice = told(STEPS | {"squares": {3: {"goto": 1}, 6: {"goto": 4}}})["Length"]
     assert twice.endswith("No single rule is to blame.") and "most" not in twice
+
+
+def test_jams_do_not_explain_a_length_that_has_no_limit():
+    """With the jump, half of the games jam on 6. Without it, all go round between 3 and 4."""
+    found = told(STEPS | {"squares": {2: {"goto": 5}, 4: {"goto": 3}, 6: {"draw": [{"out": True}, {}]}}})
+    assert "without it, some games never end" in found["Length"] and "More games jam" not in found["Length"]
+    assert found["Endless play"].endswith("With all the rules, play always comes to an end.")
+
+
+def test_a_rule_is_named_with_all_that_it_does():
+    board = {"goal": 20, "dice": [3, 3], "overshoot": "win", "geese": {"squares": [7], "pay": 2}}
+    board |= {"meeting": {"rule": "push", "other_move": -3, "mover_pays": 1}}
+    board |= {"throws": [{"from": 9, "total": 2, "move": 4}, {"double": True, "from_nth": 3, "goto": "origin"}]}
+    assert {part.name for part in parts(gm.load(board))} == {
+        "The geese: pay 2; move your total again",
+        "Landing on another player: they are pushed back 3 squares; you pay 1 into the pot",
+        "Throwing a total of 2 from 9: go forward 4 squares instead",
+        "Throwing a double as the third or a later throw of your turn: stay where you are",
+    }
+    (meeting,) = parts(gm.load(STEPS | {"meeting": {"rule": "swap", "trigger": "pass"}}))
+    assert meeting.title == "Passing or landing on another player"
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "simulation", "games": 2000, "seed": 1}])
+def test_each_seats_chance_is_a_percentage(options):
+    study = gm.impact(COIN | {"squares": {1: {"goto": 0}}}, workers=1, **options)
+    _, whole, added = Page(study._repr_html_()).tables[1]
+    for row, truth in ((whole, 200 / 3), (added, 200 / 3 - 75)):
+        assert all(cell.endswith("%") for cell in row[1:])
+        margin = float(row[-1][:-1]) if options else 0.001
+        assert margin < 8 and float(row[1][:-1]) == pytest.approx(truth, abs=margin)
 
 
 def test_a_rule_that_the_board_cannot_do_without_is_said_not_to_be_weighed():
@@ -117,7 +148,7 @@ def test_the_sentences_and_the_table_agree_with_analyze(name):
     for topic, sizes, pick, words, places in (
         ("Length", turns, max, "lengthens the game most, by", 1),
         ("Length", turns, min, "shortens the game most, by", 1),
-        ("Fairness", gaps, max, "does most to make the game unfair: it widens the gap by", 2),
+        ("Fairness", gaps, max, "does most to make the game unfair: it widens the gap between the seats by", 2),
     ):
         part = named[pick(sizes, key=sizes.get)]
         assert re.search(rf"“{re.escape(part.title)}[^“]*” {words} {abs(sizes[part.key]):.{places}f}", found[topic])

@@ -149,6 +149,12 @@ def test_a_jam_is_told_by_its_squares(keys, players, words):
     assert where(gm.load(RACE | keys), players) == words
 
 
+def test_jams_that_are_too_many_to_list_say_that_a_square_may_play_no_part(monkeypatch):
+    monkeypatch.setattr("goose_markov.chain.jams._MOST_STEPS", 10)
+    assert where(gm.load(RACE | WELLS), 2).endswith("too large to check that each of these plays a part")
+    assert where(gm.load(RACE | {"squares": {3: HOLD}}), 2) == "every player is held on square 3"
+
+
 def test_a_jam_is_told_from_the_position_that_is_given():
     two_wells = RACE | {"squares": {2: HOLD, 7: HOLD}}
     comparison = compared(two_wells, start=[3, 4])

@@ -233,7 +233,7 @@ def test_the_picture(tmp_path):
     study = gm.impact(BOARD, workers=1)
     study.save(tmp_path / "impact.svg")
     texts = [element.text for element in ElementTree.parse(tmp_path / "impact.svg").findall(".//{*}text")]
-    assert {"Start", "2", "9", "10", "Score of the rule"} <= set(texts) and "1" not in texts
+    assert {"Start", "2", "9", "10", "Impact of the rule"} <= set(texts) and "1" not in texts
     study.save(tmp_path / "impact.html")
     page = (tmp_path / "impact.html").read_text("utf-8")
     assert "<svg" in page and "&lt;b&gt;Inn" in page and "<b>Inn" not in page

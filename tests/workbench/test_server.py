@@ -317,7 +317,7 @@ def test_the_limit_on_time(tmp_path):
 
 def test_the_limit_on_memory(tmp_path):
     with served(tmp_path, "--max-memory", 10) as server:
-        assert "limit of 10 MB" in task(server, "figures", upload(server, SLOW), players=4)["error"]
+        assert "needs more memory" in task(server, "figures", upload(server, SLOW), players=4)["error"]
 
 
 def test_workers_leave_with_a_server_that_is_killed(tmp_path):

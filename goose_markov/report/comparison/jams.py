@@ -10,6 +10,7 @@ from goose_markov.support.text import listing, runs
 
 _MOST_NAMED = 4
 """More squares than this go by their numbers alone."""
+_DOUBT = ", though the game is too large to check that each of these plays a part"
 
 
 def where(rules: Ruleset, players: int, start: Sequence[str] | None = None, *, with_names: bool = True) -> str:
@@ -31,4 +32,5 @@ def where(rules: Ruleset, players: int, start: Sequence[str] | None = None, *, w
     causes = [squares(jams.out_on)] if jams.out_on else []
     if causes := causes + ["a special throw"] * jams.out_by_throw:
         ways.append(f"put out of the game by {' or by '.join(causes)}")
-    return f"{'the player' if players == 1 else 'every player'} is {', or '.join(ways)}"
+    is_in_doubt = jams.positions is None and len(jams.held_on) + len(jams.out_on) + jams.out_by_throw > 1
+    return f"{'the player' if players == 1 else 'every player'} is {', or '.join(ways)}{_DOUBT * is_in_doubt}"

@@ -58,8 +58,8 @@ def blocks(study: Impact) -> Iterator[PlainBlock]:
     if study.rows:
         yield rules_table(study, _TERMINAL_NAME)
         yield from (Paragraph(row.note) for row in study.rows if row.note)
-        yield from order_note([row.effect for row in study.rows if row.effect], study.rank_by)
-        yield from seat_tables(study)
+        yield from ranking_note(study)
+        yield from seat_tables(study, _TERMINAL_NAME)
         yield from unplayable(study.rows)
     else:
         yield Paragraph(NO_RULES)
@@ -84,7 +84,7 @@ def rules_table(study: Impact, longest_name: int) -> Table:
         else:
             cells = [absence(row), *[""] * len(columns)]
         lines.append([rule_name(row, longest_name), numbers.rounded(row.fires, 2), *cells])
-    header = ["Rule", "Applies", *(column.heading for column in columns), "Score"]
+    header = ["Rule", "Times a game", *(column.heading for column in columns), "Impact"]
     return Table(header, lines, note=" ".join(_table_note(study)))
 
 
@@ -93,24 +93,28 @@ def _table_note(study: Impact) -> Iterator[str]:
     for part in (row._part for row in study.rows if row.key == "overshoot"):
         yield f"{part.title} must lead somewhere, so that rule is set against a milder one: {part.effect}."
     yield "Rules work together, so their figures do not add up."
-    yield "“Applies” is how many times a rule comes into play in an average game."
+    yield "“Times a game” is how often a rule comes into play, on average."
     if study.players > 1:
         yield "The seat gap is the best seat's chance of winning less the worst seat's."
-    yield f"The rules are in order of their score, which is a rule's {_RANKINGS[study.rank_by]}."
+    yield f"The rules are in order of their impact, which is a rule's {_RANKINGS[study.rank_by]}: 0 is no change."
 
 
-def seat_tables(study: Impact) -> Iterator[PlainBlock]:
+def ranking_note(study: Impact) -> list[PlainBlock]:
+    return order_note([row.effect for row in study.rows if row.effect], study.rank_by, "impact")
+
+
+def seat_tables(study: Impact, longest_name: int) -> Iterator[PlainBlock]:
     """What each rule does for each seat."""
     if study.players == 1:
         return
     lines = [SeatLine([_BASELINE], study.baseline)]
     lines += [
-        SeatLine([shorten(row._part.title, _TERMINAL_NAME)], effect(study.baseline, row.result, len(study.rows)))
+        SeatLine([shorten(row._part.title, longest_name)], effect(study.baseline, row.result, len(study.rows)))
         for row in study.rows
         if row.result
     ]
     corner = ["What each rule adds"]
-    yield from odds_tables(corner, lines)
+    yield from odds_tables(corner, lines, percent=True)
     yield from net_tables(corner, lines)
     yield from summary_note(study.players)
 

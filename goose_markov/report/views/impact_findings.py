@@ -57,10 +57,11 @@ _LENGTH = _Measure(
     show=numbers.length,
     unlimited="some games never end, so the average length has no limit",
 )
+_THE_GAP = "the gap between the seats by {} wins in 100 games"
 _FAIRNESS = _Measure(
     seat_gap,
-    _Direction(1, "makes the game less fair", "does most to make the game unfair", ": it widens the gap by {}"),
-    _Direction(-1, "makes the game fairer", "does most to make the game fair", ": it narrows the gap by {}"),
+    _Direction(1, "makes the game less fair", "does most to make the game unfair", f": it widens {_THE_GAP}"),
+    _Direction(-1, "makes the game fairer", "does most to make the game fair", f": it narrows {_THE_GAP}"),
     scale=100,
 )
 _JAMS = _Measure(
@@ -92,9 +93,9 @@ def findings(study: Impact) -> list[tuple[str, str]]:
     teller = _Teller(study)
     topics = {"Length": teller.length(), "Fairness": teller.fairness()}
     if _ever(study, _JAMS):
-        topics["Jams"] = teller.ending(_JAMS, "jams")
+        topics["Jams"] = teller.ending(_JAMS, "jams", "never jams")
     if _ever(study, _ENDLESS):
-        topics["Endless play"] = teller.ending(_ENDLESS, "goes on for ever")
+        topics["Endless play"] = teller.ending(_ENDLESS, "goes on for ever", "always comes to an end")
     if _ever(study, _POT):
         topics["Pot"] = teller.pot()
     topics["Not weighed"] = teller.unweighed()
@@ -112,7 +113,8 @@ class _Teller:
         for direction in (_LENGTH.up, _LENGTH.down):
             leader, sentences = self._standing_out(_LENGTH, direction)
             yield from sentences
-            if leader and leader.effect and (direction.sign * leader.effect.deadlock).low > _MANY_JAMS:
+            change = leader and leader.effect
+            if leader and change and is_finite(change.turns) and (direction.sign * change.deadlock).low > _MANY_JAMS:
                 side = "without" if direction.sign > 0 else "with"
                 yield f"More games jam {side} {self._names([leader])}, and a jam cuts a game short."
         if is_finite(turns := self._baseline.length.turns):
@@ -122,12 +124,12 @@ class _Teller:
         yield fairness_sentence(self._baseline)
         yield from self._claims(_FAIRNESS, always_up=True)
 
-    def ending(self, measure: _Measure, verb: str) -> Iterator[str]:
+    def ending(self, measure: _Measure, verb: str, never: str) -> Iterator[str]:
         """Play that nobody wins. If the whole board never ends so, there is no rule to blame for it."""
         chance = measure.of(self._baseline)
         assert chance is not None
         yield from self._claims(measure, always_up=bool(chance.value))
-        often = f"never {verb}" if chance == 0 else f"{verb} in {numbers.how_often(chance)}"
+        often = never if chance == 0 else f"{verb} in {numbers.how_often(chance)}"
         yield f"With all the rules, play {often}."
 
     def pot(self) -> Iterator[str]:

@@ -32,10 +32,10 @@ def odds_fit_beside(result: Analysis) -> bool:
     return result.players <= (2 if result.method == "simulation" else 4)
 
 
-def odds_tables(corner: Sequence[str], lines: Sequence[SeatLine]) -> Iterator[PlainBlock]:
+def odds_tables(corner: Sequence[str], lines: Sequence[SeatLine], *, percent: bool = False) -> Iterator[PlainBlock]:
     if lines:
         yield Heading("Each seat's chance of winning")
-        yield from _tables(corner, lines, lambda figures: figures.win, 5, signed=False)
+        yield from _tables(corner, lines, lambda figures: figures.win, 3 if percent else 5, percent=percent)
 
 
 def net_tables(corner: Sequence[str], lines: Sequence[SeatLine]) -> Iterator[PlainBlock]:
@@ -62,7 +62,9 @@ def _tables(
     lines: Sequence[SeatLine],
     measure: Callable[[Analysis | ResultChange], BySeat],
     places: int,
-    signed: bool,
+    *,
+    signed: bool = False,
+    percent: bool = False,
 ) -> Iterator[Table]:
     """One table for each run of a few seats. The estimates of a line share one margin, in the last column."""
 
@@ -70,7 +72,7 @@ def _tables(
         rows = []
         for line, quantities in shown:
             is_change = isinstance(line.figures, ResultChange)
-            cells, margin = with_one_margin(quantities, places, signed=signed or is_change)
+            cells, margin = with_one_margin(quantities, places, signed=signed or is_change, percent=percent)
             rows.append([*line.labels, *cells, *[""] * (len(header) - len(cells)), margin])
         width = len(corner) + len(header) + any(row[-1] for row in rows)
         return Table([*corner, *header, "±"][:width], [row[:width] for row in rows], "l" * len(corner) + "r")

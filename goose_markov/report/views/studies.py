@@ -49,14 +49,14 @@ def score_text(change: ResultChange, rank_by: str) -> str:
     return f"{math.floor(1000 * least) / 1000:.3f} to {math.ceil(1000 * most) / 1000:.3f}"
 
 
-def order_note(changes: Sequence[ResultChange], rank_by: str) -> list[PlainBlock]:
-    """Say how much of a ranking simulated games support."""
+def order_note(changes: Sequence[ResultChange], rank_by: str, score: str = "score") -> list[PlainBlock]:
+    """Say how much of a ranking simulated games support. `score` is what the table calls it."""
     if not any(change.is_estimate for change in changes):
         return []
     sure, unseen = surely_ranked(changes, rank_by), sum(not getattr(change.scores, rank_by) for change in changes)
-    sentences = ["The scores' ranges hold all together with 99% confidence, and their lower ends give the order."]
+    sentences = [f"99 times in 100, every {score} lies within its range. The lower ends give the order."]
     if unseen == len(changes):
-        sentences = ["The games cannot tell any of these scores from 0, so the rows are not ranked."]
+        sentences = [f"The games cannot tell any of these {score}s from 0, so the rows are not ranked."]
     elif sure == len(changes):
         return [Paragraph(f"{sentences[0]} The games settle every place in it.")]
     else:
@@ -64,7 +64,7 @@ def order_note(changes: Sequence[ResultChange], rank_by: str) -> list[PlainBlock
         sentences.append(f"The games settle {settled}." if sure else "The games cannot tell which row comes first.")
         sentences.append("Rows whose ranges overlap may belong in either order.")
         if unseen:
-            sentences.append(f"The score of the last {'row' if unseen == 1 else f'{unseen} rows'} may be 0.")
+            sentences.append(f"The {score} of the last {'row' if unseen == 1 else f'{unseen} rows'} may be 0.")
     return [Paragraph(Explanation(" ".join(sentences), "More --games can tell more."))]
 
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from goose_markov.rules.language import phrases
 from goose_markov.rules.language.keys import Setting, has_effect, own_settings, settings
 from goose_markov.rules.language.model import Geese, Meeting, Opening, Ruleset
 from goose_markov.rules.language.program import Advance, Cause, Jump, Rule, Trigger
@@ -16,8 +15,15 @@ from goose_markov.rules.play.ledger import NO_ENTRY, Entry, Ledger
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.walk import Outcome
 from goose_markov.rules.variants.mistakes import RuleChange, as_override, without_track_end
-from goose_markov.rules.wording.describe import effect_words, square_effect, square_label, throw_label
-from goose_markov.support.text import listing, one_line, self_contained, shorten
+from goose_markov.rules.wording.describe import (
+    meeting_words,
+    square_effect,
+    square_label,
+    throw_effect,
+    throw_label,
+    thrown_words,
+)
+from goose_markov.support.text import one_line, self_contained, shorten
 
 ANTE = "ante"
 _MEETING: Cause = "meeting"
@@ -119,26 +125,26 @@ def _general(rules: Ruleset, setting: Setting) -> Part:
 def _general_words(rules: Ruleset, setting: Setting) -> tuple[str, str]:
     """The title and the effect of a general table."""
     match setting.value:
-        case Geese(name=name):
-            return (
-                "The geese" if name == Geese.name else f"The {shorten(one_line(name), 40)} squares",
-                "move your total again",
-            )
+        case Geese(name=name, pay=pay):
+            title = "The geese" if name == Geese.name else f"The {shorten(one_line(name), 40)} squares"
+            return title, f"pay {pay}; " * bool(pay) + "move your total again"
         case Opening(throws=throws):
-            effects = (f"on a {throw_label(rules, throw)}, {listing(effect_words(rules, throw))}" for throw in throws)
+            effects = (f"on {thrown_words(rules, throw, ())}, {throw_effect(rules, throw)}" for throw in throws)
             return "Opening throws", "; ".join(effects)
-        case Meeting(rule=rule):
-            return "Landing on another player", phrases.meeting(rule)
+        case Meeting() as meeting:
+            how = "Passing or landing on" if meeting.trigger == "pass" else "Landing on"
+            return f"{how} another player", meeting_words(rules, meeting)
     return f"The {setting.name}", ""
 
 
 def _listed(rules: Ruleset, setting: Setting) -> Iterator[Part]:
     """A patch cannot take one item out of a list, so it gives all the others again."""
     for at, rule in enumerate(setting.value):
-        throw = throw_label(rules, rule)
-        label, others = f"the rule for a {throw}", as_override(rules, [*setting.value[:at], *setting.value[at + 1 :]])
-        removal, effect = RuleChange(f"without {label}", {setting.name: others}), listing(effect_words(rules, rule))
-        yield Part(f"{setting.name}[{at}]", label, removal, f"A {throw}", effect or "move as usual")
+        label = f"the rule for a {throw_label(rules, rule)}"
+        title = f"Throwing {thrown_words(rules, rule, setting.value[:at])}"
+        others = as_override(rules, [*setting.value[:at], *setting.value[at + 1 :]])
+        removal = RuleChange(f"without {label}", {setting.name: others})
+        yield Part(f"{setting.name}[{at}]", label, removal, title, throw_effect(rules, rule))
 
 
 def _square_title(rules: Ruleset, number: int) -> str:

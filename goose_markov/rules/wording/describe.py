@@ -169,7 +169,7 @@ def _is_condition(setting: Setting) -> bool:
 
 def _throw_sentences(rules: Ruleset, listed: Sequence[OpeningThrow | ThrowRule]) -> Iterator[str]:
     """A sentence for each special throw. Neighbours that do the same share one."""
-    positions = groupby(range(len(listed)), key=lambda at: _throw_words(rules, listed[at]))
+    positions = groupby(range(len(listed)), key=lambda at: throw_effect(rules, listed[at]))
     runs = [(words, list(alike)) for words, alike in positions]
     if len(runs) > 1 and isinstance(listed[0], ThrowRule):  # no two opening throws can both fit
         yield "Use only the first of these rules that fits."
@@ -177,7 +177,7 @@ def _throw_sentences(rules: Ruleset, listed: Sequence[OpeningThrow | ThrowRule])
         if alike == [0] and (need := _need_to_leave(rules, listed[0])):
             yield f"{need}: if you throw anything else there, {words}."
         else:
-            yield f"If you throw {', or '.join(_thrown(rules, listed[at], listed[:at]) for at in alike)}, {words}."
+            yield f"If you throw {', or '.join(thrown_words(rules, listed[at], listed[:at]) for at in alike)}, {words}."
 
 
 def _need_to_leave(rules: Ruleset, rule: OpeningThrow | ThrowRule) -> str:
@@ -198,7 +198,8 @@ def _need_to_leave(rules: Ruleset, rule: OpeningThrow | ThrowRule) -> str:
     return f"You need a {total} of {listing(needed, 'or')} to leave {phrases.square_name(square)}"
 
 
-def _thrown(rules: Ruleset, rule: OpeningThrow | ThrowRule, earlier: Sequence[OpeningThrow | ThrowRule]) -> str:
+def thrown_words(rules: Ruleset, rule: OpeningThrow | ThrowRule, earlier: Sequence[OpeningThrow | ThrowRule]) -> str:
+    """The conditions of a special throw, to follow `If you throw`. `earlier` has the rules that come before it."""
     several = has_several_dice(rules)
     if isinstance(rule, OpeningThrow):
         return phrases.thrown(rule.faces, several_dice=several)
@@ -213,7 +214,8 @@ def _applies_wherever(rule: ThrowRule, other: ThrowRule) -> bool:
     return everywhere and (rule.from_nth or 1) <= (other.from_nth or 1)
 
 
-def _throw_words(rules: Ruleset, rule: Effect) -> str:
+def throw_effect(rules: Ruleset, rule: Effect) -> str:
+    """What a special throw does, and what becomes of the usual move."""
     if rule.goto == "origin":
         return listing(["stay where you are", *effect_words(rules, replace(rule, goto=None, target_acts=None))])
     if rule.goto is None and rule.move is None:
