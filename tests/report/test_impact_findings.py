@@ -125,8 +125,8 @@ def test_estimates_claim_no_leader_among_twins_and_no_effect_of_a_fine(seed):
     length = told(board, method="simulation", games=500, seed=seed)["Length"]
     assert re.match(r"“Square [25].*” lengthens the game, by [\d.]+ ± [\d.]+ turns. The margins are too wide", length)
     fined = told(COIN | {"squares": {1: {"pay": 1}}}, 2, seed=seed, **GUIDED)
-    assert "The margins are too wide to tell whether any rule lengthens the game." in fined["Length"]
-    assert "The margins are too wide to tell whether any rule makes the game less fair." in fined["Fairness"]
+    assert "No rule clearly lengthens the game, though the margins may hide one that does." in fined["Length"]
+    assert "No rule clearly makes the game less fair, though the margins may hide" in fined["Fairness"]
 
 
 @pytest.mark.parametrize("name", ["french-kings", str(Path(__file__).parents[1] / "data" / "rules" / "court.toml")])

@@ -165,7 +165,7 @@ class _Teller:
             return leader.row, list(self._leading(leader, weighed, measure, direction))
         if _are_proven_small(each.effect for each in weighed if each.effect.high > 0 or each.effect.censored):
             return None, [f"No single rule {direction.does}."]
-        return None, [f"The margins are too wide to tell whether any rule {direction.does}."]
+        return None, [f"No rule clearly {direction.does}, though the margins may hide one that does."]
 
     def _leading(
         self, leader: _Weighed, weighed: Sequence[_Weighed], measure: _Measure, direction: _Direction
