@@ -67,6 +67,9 @@ READABLE = [
     "# Our board, 2 to 4 players\n3 12  # 5 6\n// 7 8\n14 4 /* 9 10\n11 13 */\n#1 2\n22 9",
     "# to from\n12 3\n4 14\n9 22",
     "# to, from\n12, 3\n4, 14\n9, 22",
+    "# destination, square\n12, 3\n4, 14\n9, 22",
+    "Square to go to;Square\n12;3\n4;14\n9;22",
+    "Escaleras: 3-12\nSerpientes: 14-4, 22-9",
     "To;From\n12;3\n4;14\n9;22",
     "to from\n12 3\n4 14\n9 22",
     "to <- from\n12 <- 3\n4 <- 14\n9 <- 22",
@@ -129,6 +132,7 @@ def test_a_list_is_read_and_is_known_for_one(text):
     ("text", "row"),
     [
         ("Grandmother's old board\n3 12\n14 4\n22 9", 1),
+        ("Our board\n3 12\n14 4\n22 9", 1),
         ("Jumps from the old board to the new\n3 12\n14 4\n22 9", 1),
         ("Exported 2024-01-05;\n;\nTo;From\n12;3\n4;14\n9;22", 1),
         ("Players 2-4\nFrom;To\n3;12\n14;4\n22;9", 1),
@@ -140,6 +144,19 @@ def test_a_list_is_read_and_is_known_for_one(text):
 )
 def test_what_is_left_out_is_told(text, row):
     with pytest.warns(gm.GooseWarning, match=rf"no jump was found in row {row} \("):
+        assert read(text) == JUMPS
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ("3 12\n14 -> 4 and throw again\n22 9", 2),
+        ("From,To,Note\n3,12,\n14,4,\n22,9,only on a six", 4),
+        ("From,To,Chance\n3,12,0.5\n14,4,1\n22,9,1", 1),
+    ],
+)
+def test_a_rule_beside_a_jump_is_not_dropped_in_silence(text, row):
+    with pytest.warns(gm.GooseWarning, match=rf"add any other rule of row {row} \("):
         assert read(text) == JUMPS
 
 
@@ -166,6 +183,14 @@ def test_what_is_left_out_is_told(text, row):
         ("Kind;Top;Bottom\nladder;3;12", 2, "is below the bottom"),
         ("A;B\n3;12", 1, "either way"),
         ("A B\n3 12", 1, "either way"),
+        ("Arrival Departure\n12 3", 1, "either way"),
+        ("Square Forward\n3 9", 1, "either way"),
+        ("Square;Squares to go back\n14;4", 1, "either way"),
+        ("Square,Turns to miss\n19,2", 1, "either way"),
+        ("Start,End offset\n3,9", 1, "either way"),
+        ("Ladders: 3, 10\nSnakes: 22, 14", 1, "two squares of a kind"),
+        ("Geese: 5, 9\nBridge: 6, 12", 1, "two squares of a kind"),
+        ("Schlangen\n4 14", 2, "a snake cannot go up"),
         ("x\ty\n3\t12", 1, "either way"),
         ("Square 1,Square 2\n3,12", 1, "either way"),
         ("0,1\n3,12", 1, "is the start"),

@@ -15,6 +15,8 @@ _COUNTER = re.compile(r"\s*+(?:#?\d++[.)]|([^\W\d]++) ?#?\d++:)\s")
 _SETTING = re.compile(r"[^\d:=]++[:=]")
 _LIST_OF_TWO = re.compile(r"""[^\W\d]s["']?\s*+[:=]\s*+\[[^\[\]]*+\]\s*+$""")
 """As in `ladders = [3, 10]`, which may be one ladder, or where two begin."""
+_PLURAL_OF_TWO = re.compile(r"\b(?:ladders|snakes|chutes|slides|geese)[\s:=]*+\d++(?:\s*+,)?\s*+\d++\W*+$", re.I)
+"""As in "Ladders: 3, 10", likewise. In "Ladders: 3-10" and "ladders = [(3, 10)]" the two belong together."""
 _BETWEEN_JUMPS = (";", r"\|", ",", "[;,]", r"\t", r"\band\b", r"(?<=\))", r"(?<=\d)\s++(?=\d)")
 
 
@@ -85,6 +87,8 @@ class Phrase:
             raise UnclearError("this could be read either way. Write it as in 3 -> 12.")
         if _LIST_OF_TWO.search(self.text):
             raise UnclearError("this could be one jump, or one end of two. Give the jumps as pairs, as in [[3, 12]].")
+        if _PLURAL_OF_TWO.search(self.text):
+            raise UnclearError("this could be one jump, or two squares of a kind. Write a jump as in 3 -> 12.")
         if is_backward and not (first or second):
             return ["to", "from"]
         if is_forward and first in (None, "from") and second in (None, "to"):

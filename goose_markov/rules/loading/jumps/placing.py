@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.patch import as_toml
 from goose_markov.rules.loading.jumps.reading import MAX_FAULTS, Jump, read_jumps
+from goose_markov.rules.loading.jumps.rows import Row
 from goose_markov.support.text import listing
 
 MAX_CHARACTERS = 2**20
@@ -58,9 +59,11 @@ def place_jumps(text: str, label: str, track: Track) -> PlacedJumps:
     if not placed:
         remedy = "Give each a row, with the square where it begins and the one where it ends, as in 3 12."
         raise JumpListError(label, [f"there is no jump in this list. {remedy}"])
-    rows = [str(row) for row in found.left_out]
-    rows[_MOST_NAMED:] = [f"{len(rows) - _MOST_NAMED:,} more"] if len(rows) > _MOST_NAMED else []
-    warnings = [f"no jump was found in {listing(rows)}, which the board leaves out."] if rows else []
+    warnings: list[str] = []
+    if found.left_out:
+        warnings.append(f"no jump was found in {_named(found.left_out)}, which the board leaves out.")
+    if found.read_in_part:
+        warnings.append(f"only jumps are read, so add any other rule of {_named(found.read_in_part)} yourself.")
     return PlacedJumps({origin: placed[origin].target for origin in sorted(placed)}, warnings)
 
 
@@ -76,6 +79,11 @@ def as_rows(jumps: Mapping[Any, Any] | Iterable[Any]) -> str:
         return "[" + ",\n".join(map(spelt, jumps)) + "]"
     except (TypeError, ValueError):
         raise GooseError("jumps: give a path, a dict such as {3: 12}, or pairs such as [(3, 12)].") from None
+
+
+def _named(rows: list[Row]) -> str:
+    more = [f"{len(rows) - _MOST_NAMED:,} more"] if len(rows) > _MOST_NAMED else []
+    return listing([*map(str, rows[:_MOST_NAMED]), *more])
 
 
 def _misplaced(jump: Jump, track: Track) -> str | None:

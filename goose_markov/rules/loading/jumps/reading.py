@@ -28,6 +28,8 @@ class JumpList:
     faults: list[tuple[Row, str]] = field(default_factory=list)
     left_out: list[Row] = field(default_factory=list)
     """Titles, notes and the like, which the user is told of."""
+    read_in_part: list[Row] = field(default_factory=list)
+    """Rows that seem to give a rule beside their jump, which the user is told of too."""
 
 
 def read_jumps(text: str) -> JumpList:
@@ -106,6 +108,7 @@ class _Reader:
             raise UnclearError(NO_JUMP)
         if header := header_in(row.text, above.text if above else ""):
             self._header, self._order = header, list(header.pairs[0].roles.values())
+            self._note_other_rules(row)
             if BACK_ARROW.search(row.text):  # each row has the arrow too, which turns it round
                 self._header, self._order = None, _FROM_TO
             self._kind = kind or (self._kind if len(header.pairs) == 1 else None)
@@ -143,8 +146,7 @@ class _Reader:
             delimiter_of(row.text),
             len(cells_of(row.text)),
         )
-        # With only spaces between them, two words are more often a title, such as "Our board".
-        are_column_names = delimiter or all(len(word) == 1 or words.kind_in(word) for word in found)
+        are_column_names = delimiter or not words.reads_as_a_title(title.text)
         if (fits and are_column_names) or (len(found) <= 3 and words.roles_in(title.text)):
             self._found.left_out = [each for each in self._found.left_out if each != title]
             self._found.faults.append((title, _HEAD_THEM))
@@ -202,7 +204,12 @@ class _Reader:
             self._found.faults.append((self._half[0], NO_JUMP))
         self._half = None
 
+    def _note_other_rules(self, row: Row) -> None:
+        if words.speaks_of_other_rules(row.text):
+            self._found.read_in_part.append(row)
+
     def _add(self, row: Row, ends: list[End], kind: Kind | None) -> None:
+        self._note_other_rules(row)
         try:
             self._found.jumps.append(Jump(*origin_and_target(ends, kind), row))
         except UnclearError as problem:  # told of this jump alone, since its line may hold many

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goose_markov.rules.language.patch import MAX_NESTING
+from goose_markov.rules.loading.jumps.tables import header_in
 from goose_markov.rules.loading.jumps.vocabulary import has_only_known_words, is_pair, roles_in, words_in
 from goose_markov.support.text import one_line, shorten
 
@@ -79,7 +80,7 @@ def _without_comment(found: re.Match[str]) -> str:
         return found[0]
     before = found.string[max(found.start() - 80, 0) : found.start()].rpartition("\n")[2]
     is_heading = not before.strip() and not re.search(r"\d", comment) and has_only_known_words(comment)
-    if is_heading and (is_pair(roles := roles_in(comment)) or (words_in(comment) and not roles)):
+    if is_heading and (is_pair(roles := roles_in(comment)) or header_in(comment) or (words_in(comment) and not roles)):
         return comment
     return "\n" * comment.count("\n")
 

@@ -57,6 +57,7 @@ def header_in(text: str, above: str = "") -> Header | None:
     """The header that a row is, if the columns that it names all pair up. `above` may give each pair its kind."""
     names, over = cells_of(text), cells_of(above)
     roles = {at: found[0] for at, name in enumerate(names) if len(found := words.roles_in(name)) == 1}
+    roles = {at: role for at, role in roles.items() if not words.is_a_count(names[at])}
     squares = [at for at, name in enumerate(names) if words.is_square_word(name)]
     if list(roles.values()) == ["to"] and len(squares) == 1:
         roles[squares[0]] = "from"

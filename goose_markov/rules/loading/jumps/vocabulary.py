@@ -21,8 +21,9 @@ _ROLE_WORDS: dict[Role, str] = {
     "tail": "tail tails",
 }
 _KIND_WORDS: dict[Kind, str] = {
-    "snake": "snake snakes chute chutes slide slides down 🐍",
-    "ladder": "ladder ladders up 🪜",
+    "snake": "snake snakes chute chutes slide slides down 🐍 schlange schlangen slang slangen serpent serpents "
+    "serpiente serpientes",
+    "ladder": "ladder ladders up 🪜 leiter leitern échelle échelles escalera escaleras",
 }
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
 _KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in words.split()}
@@ -33,6 +34,9 @@ _FILLERS = {"and", "the", "a", "at", "on", "of", "go", "goes", "leads", "jump", 
 _FILLERS |= {"each", "row", "is", "then", "columns", "format"}
 _ABOUT_THE_GAME = {"players", "age", "ages", "years", "minutes", "dice", "die", "squares", "version"}
 _DISTANCES = {"offset", "offsets", "delta", "deltas", "distance", "distances", "steps"}
+_OF_TITLES = {"my", "our", "the", "board", "game", "goose", "jumps", "list"}
+_OF_OTHER_RULES = {"again", "miss", "skip", "wait", "turn", "turns", "pay", "take", "only", "unless", "chance"}
+_OF_OTHER_RULES |= {"throw", "roll", "probability"}
 _KNOWN = {*_ROLES, *_KINDS, *_SQUARE_WORDS, *KIND_LABELS, *_FILLERS}
 
 
@@ -52,6 +56,23 @@ def is_about_the_game(text: str) -> bool:
 
 def speaks_of_distances(text: str) -> bool:
     return not _DISTANCES.isdisjoint(words_in(text))
+
+
+def reads_as_a_title(text: str) -> bool:
+    """As in "Our board", unlike "Arrival Departure", whose two words may name two columns."""
+    return not _OF_TITLES.isdisjoint(words_in(text)) or bool(re.search(r"['’]s\b", text))
+
+
+def speaks_of_other_rules(text: str) -> bool:
+    """As in "3 -> 12, and throw again"."""
+    return not _OF_OTHER_RULES.isdisjoint(words_in(text))
+
+
+def is_a_count(name: str) -> bool:
+    """Whether a column holds no square, though its name has a role's word, as "Squares to go back" has."""
+    found = words_in(name)
+    after_to = found[found.index("to") + 1 :] if "to" in found[1:] else []
+    return speaks_of_distances(name) or bool(after_to and after_to[-1] not in {*_ROLES, *_SQUARE_WORDS, "number"})
 
 
 def kinds_in(text: str) -> set[Kind]:
