@@ -186,6 +186,8 @@ def test_a_double_tap_plays_real_dice_once_and_the_same_throw_can_be_entered_aga
     enter(page, 2, 1)
     page.keyboard.type("21\n\n")
     assert_throws(page, "2 1", "2 1", "2 1")
+    page.keyboard.type("213\n1\n")  # a third digit begins the entry again
+    assert_throws(page, "2 1", "2 1", "2 1", "3 1")
 
 
 def test_a_die_of_many_faces_is_chosen_from_a_list_which_each_move_empties(page, path):
@@ -256,8 +258,13 @@ STORIES = {
     "own wording": (
         on_2(wording=ATTACK, move=3, collect_each=2, again=True),
         [2],
-        f"Ann lands on 2 and goes forward 3 squares. “{ATTACK}” Ann is on 5. Bob pays 2 counters to Ann. "
-        "Cy pays 2 counters to Ann. Ann throws again.",
+        f"Ann lands on 2 and goes forward 3 squares. “{ATTACK}” Ann is on 5. Bob and Cy each pay 2 counters to Ann. "
+        "Ann throws again.",
+    ),
+    "paying all": (
+        on_2(pay=1, pay_each=1),
+        [2],
+        "Ann lands on 2. Ann pays 1 counter into the pot. Ann pays 1 counter each to Bob and Cy.",
     ),
     "goose and goal": (
         {"goal": 5, "overshoot": "bounce", "geese": {"name": "Eagle", "squares": [4]}},

@@ -27,10 +27,12 @@ class DiceEntry {
     return this.#dice.map((_, at) => (entered.get(`die-${at}`) ? Number(entered.get(`die-${at}`)) : null));
   }
 
-  /** Enter a typed digit as the face of the first empty die. */
+  /** Enter a typed digit as the face of the first empty die. If none is empty, it begins a correction. */
   type(digit) {
-    const button = this.#holder.querySelector(`[name="die-${this.faces.indexOf(null)}"][value="${digit}"]`);
+    const at = this.faces.indexOf(null);
+    const button = this.#holder.querySelector(`[name="die-${Math.max(at, 0)}"][value="${digit}"]`);
     if (!button) return;
+    if (at < 0) element("controls").reset();
     button.checked = true;
     element("throw").focus({ preventScroll: true });
   }

@@ -79,10 +79,18 @@ class Story {
       const key = `${payment.seat} ${payment.pays} ${payment.intoPot}`;
       totals.set(key, { ...payment, amount: payment.amount + (totals.get(key)?.amount ?? 0n) });
     }
-    for (const { seat, pays, intoPot, amount } of totals.values()) {
-      const [name, thrower, counters] = [this.names[seat], this.names[before.seat], this.words.counters(amount)];
-      if (intoPot) yield pays ? `${name} pays ${counters} into the pot.` : `${name} takes ${counters} from the pot.`;
-      else yield pays ? `${name} pays ${counters} to ${thrower}.` : `${thrower} pays ${counters} to ${name}.`;
+    // Equal payments between the thrower and several others share a sentence.
+    const alike = new Map();
+    for (const total of totals.values()) {
+      const key = total.intoPot ? total : `${total.pays} ${total.amount}`;
+      alike.set(key, [...(alike.get(key) ?? []), total]);
+    }
+    for (const group of alike.values()) {
+      const [{ pays, intoPot, amount }] = group;
+      const [who, thrower, counters] = [listing(group.map(({ seat }) => this.names[seat])), this.names[before.seat], this.words.counters(amount)];
+      if (intoPot) yield pays ? `${who} pays ${counters} into the pot.` : `${who} takes ${counters} from the pot.`;
+      else if (pays) yield `${who} ${group.length > 1 ? "each pay" : "pays"} ${counters} to ${thrower}.`;
+      else yield `${thrower} pays ${counters} ${group.length > 1 ? "each " : ""}to ${who}.`;
     }
   }
 
