@@ -15,6 +15,7 @@ from goose_markov.rules.loading.documents import (
 )
 from goose_markov.rules.loading.jumps.recognising import refuse_jump_file, refuse_jump_list
 from goose_markov.rules.loading.loader import split_readings
+from goose_markov.support.text import one_line, shorten
 from goose_markov.workbench.drafts import Draft, Drafts, Remains
 from goose_markov.workbench.messages import DraftName, Version
 from goose_markov.workbench.naming import file_name
@@ -62,7 +63,7 @@ def from_catalogue(name: str, drafts: Drafts, given: CommandLineBoard) -> Draft:
 
 
 def from_upload(name: str, data: bytes, given: CommandLineBoard) -> Draft:
-    return new_draft(name, Version(text=decoded_text(data, file_name(name))), given.folder)
+    return new_draft(name, Version(text=decoded_text(data, shorten(one_line(name)) or "the file")), given.folder)
 
 
 def from_remains(remains: Remains, given: CommandLineBoard) -> Draft:

@@ -69,10 +69,24 @@ def test_general_rules_a_throw_and_a_draw(bench):
 
     square(bench, 9).click()
     add(bench.locator("#square"), "Add what happens", "Draw one of several outcomes by chance")
-    bench.get_by_role("button", name="Add an outcome").click()
-    field(bench, "squares.9.draw.1.weight").fill("2")
+    bench.get_by_role("button", name="Add an outcome").dblclick()
+    field(bench, "squares.9.draw.1.weight").fill("02")
     add(bench.locator('[data-field="squares.9.draw.1"]'), "Add what happens", "Go back to the start")
     assert_figures(bench, pond(overrides=changes | {"squares.9.draw": [{}, {"weight": 2, "goto": "start"}]}))
+    # Until the rows have moved up, the second could be typed in under a position that is no longer its own.
+    remove_and_try = """button => {
+        button.click();
+        const weight = document.querySelector('[name="squares.9.draw.1.weight"]');
+        weight.focus();
+        return document.activeElement === weight;
+    }"""
+    assert not bench.locator("#square").get_by_role("button", name="Remove all this").first.evaluate(remove_and_try)
+    expect(field(bench, "squares.9.draw.0.weight")).to_have_value("2")
+    field(bench, "squares.9.draw.0.weight").click()
+
+    square(bench, 3).click()
+    bench.get_by_role("button", name="Remove: pay").dblclick()  # the next rule moves up under the pointer
+    assert written(bench)["squares"]["3"] == {"name": "Bridge", "goto": 7}
 
 
 @pytest.mark.firefox

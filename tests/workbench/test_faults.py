@@ -105,6 +105,8 @@ def test_what_falls_off_is_dropped_and_nothing_else():
         throws = [{ from = [4, 24], again = true }, { from = 25, wait = 1 }, { total = 2, goto = 29, pay = 1 }]
         [squares]
         3 = { name = "Bridge", pay = 1, goto = 22, target_acts = true }
+        4 = { name = "Ladder", goto = 24 }
+        6 = { name = "Meadow" }
         7 = { draw = [{ goto = 27 }, { move = 1 }] }
         9 = { wait = "x" }
         21 = { name = "Inn", wait = 1 }
@@ -118,7 +120,12 @@ def test_what_falls_off_is_dropped_and_nothing_else():
         "geese": {"squares": [5]},
         "opening": {"throws": [{"faces": [5, 4], "goto": 12}]},
         "throws": [{"from": [4], "again": True}],
-        "squares": {"3": {"name": "Bridge", "pay": 1}, "7": {"draw": [{}, {"move": 1}]}, "9": {"wait": "x"}},
+        "squares": {
+            "3": {"name": "Bridge", "pay": 1},
+            "6": {"name": "Meadow"},
+            "7": {"draw": [{}, {"move": 1}]},
+            "9": {"wait": "x"},
+        },
     }
 
 

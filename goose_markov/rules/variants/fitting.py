@@ -41,6 +41,7 @@ def without_faulty_keys(document: Document) -> Document:
 def fitted(document: Document) -> Document:
     """The board without what falls off it. A reading's choice that this breaks goes too. Other faults are left."""
     fitting = _dropping(document, lambda fault: fault.falls_off)
+    fitting = replace(fitting, table=_without_bare_names(fitting.table, document.table))
     table = deepcopy(fitting.table)
     # Only `load` finds a walk that never ends. If the board itself has one, no choice is to be blamed for it.
     read = resolve if _faults_of(fitting, load) else load
@@ -54,6 +55,15 @@ def fitted(document: Document) -> Document:
         if choices == {}:
             del table["readings"][name]
     return replace(document, table=table)
+
+
+def _without_bare_names(table: Table, before: Table) -> Table:
+    """A square that has lost its only rule must not go on being called "Ladder"."""
+    squares = table.get("squares")
+    if not isinstance(squares, dict):
+        return table
+    bare = {at for at, keys in squares.items() if keys != before["squares"][at] and keys.keys() <= {"name"}}
+    return table | {"squares": {at: keys for at, keys in squares.items() if at not in bare}}
 
 
 def _dropping(document: Document, is_dropped: Callable[[Fault], bool]) -> Document:

@@ -116,10 +116,10 @@ def _numbers(text: str) -> list[Any]:
 
 
 def _scalar(text: str) -> Any:
-    """A number, true or false, or else the text itself."""
+    """A number, true or false, or else the text itself. TOML would refuse the zero of 09."""
     if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?|true|false", text):
         try:
-            return parse_toml(f"value = {text}", "")["value"]
+            return parse_toml("value = " + re.sub(r"^(-?)0+(?=[0-9])", r"\1", text), "")["value"]
         except RulesetError:
             pass
     return text

@@ -24,6 +24,16 @@ export function confirmedButton(words, confirmation, act, label = words) {
   return element("span", { class: "confirmed" }, first, confirm, keep);
 }
 
+/** In a form that changes under the pointer, the second click of a double click would hit whatever has moved there. */
+export function ignoreSecondClicks(form) {
+  function ignore(event) {
+    if (event.detail < 2 || !event.target.closest("button, summary, .option, .tick") || event.target.matches(".blank")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const name of ["mousedown", "click"]) form.addEventListener(name, ignore, { capture: true });
+}
+
 /** Download a ruleset that the page itself holds. */
 export function saveText(name, text) {
   element("a", { href: URL.createObjectURL(new Blob([text], { type: "application/toml" })), download: name }).click();

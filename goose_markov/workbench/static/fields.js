@@ -94,11 +94,13 @@ function rows(field, entry, onEmpty) {
   function removeRow(path) {
     if (field.is_optional && shown.length === 1) onEmpty();
     else add.focus();
+    list.inert = true; // rows go by their positions, so until they are shown anew, a change would go to the wrong one
     work.change({ edit: { action: "remove-row", path } });
   }
 
   function update() {
     const count = entry.value ?? 0;
+    if (!work.unsaved.length) list.inert = false;
     while (shown.length > count) shown.pop().node.remove();
     while (shown.length < count) {
       shown.push(row(field, [...entry.path, shown.length], removeRow));

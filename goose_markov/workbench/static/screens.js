@@ -3,7 +3,7 @@
 import { showCatalogue, startCatalogue } from "./catalogue.js";
 import { startCompare } from "./compare.js";
 import { startDesign } from "./design.js";
-import { byId } from "./dom.js";
+import { byId, ignoreSecondClicks } from "./dom.js";
 import { startDownloads } from "./downloads.js";
 import { startFaults } from "./faults.js";
 import { startFigures } from "./figures.js";
@@ -34,6 +34,7 @@ startFigures(start.most_players);
 startPicture();
 startSquareForm(start.forms);
 startRuleForms(start.forms);
+for (const id of ["square", "rules"]) ignoreSecondClicks(byId(id));
 startFaults();
 startReadings();
 startText();
