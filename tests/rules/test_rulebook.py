@@ -71,6 +71,7 @@ def board(squares=None, **keys):
 
 
 SWAP, BLOCK, RESCUE = {"rule": "swap"}, {"rule": "block"}, {"rule": "rescue"}
+PUSH, PASS = {"rule": "push", "other_move": -2}, {"rule": "swap", "trigger": "pass"}
 AGAIN_ON_3 = [{"total": 3, "again": True}]
 OPENING = {"throws": [{"faces": [3], "goto": 7}]}
 # Each has some words, a board on which they matter, and one like it on which they cannot.
@@ -124,6 +125,14 @@ FINE_POINTS = [
         "Endless play",  # each must throw until they come to 2, and so sends the other back
         board({1: {"goto": "origin", "again": True}}, dice=[2], meeting=SWAP),
         board({1: {"goto": "origin"}}, dice=[2], meeting=SWAP),
+    ),
+    ("what a die counts as", board(dice=[[1, 1, 3]], opening=OPENING), board(dice=[[1, 1, 3]])),
+    ("is pushed here", board({4: {"wait": "company"}}, meeting=PUSH), board({4: {"wait": "company"}}, meeting=SWAP)),
+    ("are held or", board({4: {"wait": "relief"}}, meeting=PASS), board({4: {"wait": 1}}, meeting=PASS)),
+    (
+        "Otherwise you must still wait if told to.",
+        board({4: {"wait": 1}, 6: {"wait": 1, "meeting": BLOCK}}, meeting=SWAP),
+        board({4: {"wait": 1}}, meeting=SWAP),
     ),
     ("A throw of 0 is no move", board(dice=[[0, 1]]), board(dice=[[0, 1], 2])),
     ("first extra step is onto 2", board(start=1, overshoot="wrap"), board(start=1)),

@@ -24,7 +24,7 @@ TARGETS_ACT = {
     False: "If you are told to go to a square, or forward or back, ignore what the new square says.",
 }
 AFTER_BOUNCE = {
-    "backward": "If you have counted back in this move, move backward instead.",
+    "backward": "If you have counted back in this move, move backward instead, and land as usual.",
     "forward": "Move forward even if you have counted back.",
     "ignore": "If you have counted back in this move, these squares do nothing.",
 }
@@ -139,6 +139,8 @@ def how_long_held(meeting_rule: str, is_released: bool, where: str = "here") -> 
 def how_long_alone(meeting_rule: str) -> str:
     if meeting_rule == "block":  # nobody can come by a move
         return ""
+    if meeting_rule == "push":  # which can also send somebody there from elsewhere
+        return "until another player is pushed here or takes your place"
     both_stay = meeting_rule in ("share", "relieve", "rescue")
     return "until another player joins you" if both_stay else "until another player takes your place"
 

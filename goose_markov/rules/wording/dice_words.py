@@ -67,6 +67,8 @@ def dice_sentences(rules: Ruleset) -> Iterator[str]:
             added = ", and add them" if len(dice) > 1 else ""
             yield f"When you stand on {where}, throw {dice_named(dice, special)} instead{added}."
     yield from _stand_ins(rules, special)
+    if special and (rules.opening.throws or rules.throws):
+        yield "Other rules go by what a die counts as, not by what it shows."
     if rules.can_throw_zero:
         yield "A throw of 0 is no move."
 

@@ -49,8 +49,8 @@ def _fine_points(rules: Ruleset, can: Situations) -> Iterator[str]:
     if told := phrases.told(blocked_from_waiting, can.told_at_a_meeting(["block"], Again)):
         yield f"If a meeting sends you back, you do not {told}."
     if can.told_at_a_meeting((*MOVING, "relieve"), Miss, Hold):
-        unless = ", unless the meeting spares you" if blocked_from_waiting or "rescue" in can.meetings else ""
-        yield f"You must still wait if told to{unless}."
+        unless = ", except where these rules say that you need not" if "rescue" in can.meetings else ""
+        yield f"{'Otherwise you' if blocked_from_waiting else 'You'} must still wait if told to{unless}."
 
 
 def _sent_away(can: Situations) -> Iterator[str]:
@@ -85,7 +85,8 @@ def going_by(rules: Ruleset, can: Situations) -> Iterator[str]:
         return
     yield "You go by a player if your own move begins below their square and ends above it, by whatever way."
     if passes:
-        yield f"Unless they are held or have turns to miss, {meeting_words(rules, rules.meeting)}."
+        waiting = "are held or have turns to miss" if can.acts(Hold) or can.company else "have turns to miss"
+        yield f"Unless they {waiting}, {meeting_words(rules, rules.meeting)}."
         yield "That applies on every square, and to each such player, but not in a winning move."
     if can.acts(Out):
         yield "If you go out, you go by nobody."
