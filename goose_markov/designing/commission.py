@@ -124,7 +124,11 @@ class Commission:
             text_changes=file.changes(),
             edits=plain_value(cell),
             harsher=appraisal.complaints,
-            cautions=(*remarks.inherited_dead_rules(findings), *remarks.setbacks_left_out(brief, board)),
+            cautions=(
+                *remarks.inherited_dead_rules(findings),
+                *remarks.setback_too_long(brief, board),
+                *remarks.setbacks_left_out(brief, board),
+            ),
             players=brief.players,
             check_players=self._checked,
             seed=self._seed,

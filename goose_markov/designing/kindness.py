@@ -25,7 +25,8 @@ _WIDEST = 12
 
 
 class Appraisal(NamedTuple):
-    setbacks: Mapping[int, int]
+    setbacks: Sequence[int]
+    """The longest from each hazard."""
     harshness: float
     """0 for a kind board. Each hazard too many in a stretch adds 1, and so does a setback of twice the original's."""
     complaints: tuple[str, ...]
@@ -48,9 +49,11 @@ class Kindness:
                 self._setback = longest_setback(reachable)
 
     def appraise(self, reachable: Reachability) -> Appraisal:
-        found = setbacks(reachable)
-        excesses = dict([*self._further_back(found), *self._bunching(hazard_squares(reachable.program))])
-        return Appraisal(found, sum(excesses.values()), tuple(excesses))
+        found, hazards = dict[int, int](), hazard_squares(reachable.program)
+        for squares, origin, _ in setbacks(reachable):
+            found[origin] = max(found.get(origin, 0), squares)
+        excesses = dict([*self._further_back(found), *self._bunching(hazards)])
+        return Appraisal([found.get(square, 0) for square in hazards], sum(excesses.values()), tuple(excesses))
 
     def has_new_dead_rule(self, reachable: Reachability, moves: Mapping[int, int]) -> bool:
         """By the board's tables, which may allow a little more than any game does. The final check is exact."""

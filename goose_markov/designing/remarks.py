@@ -18,7 +18,7 @@ from goose_markov.rules.language.patch import spell
 from goose_markov.rules.language.program import CountBack
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.reachability import Reachability
-from goose_markov.rules.variants.hazards import meetings_send_back
+from goose_markov.rules.variants.hazards import meetings_send_back, setbacks
 from goose_markov.support.explanation import statement_of
 from goose_markov.support.text import listing, plural
 
@@ -92,6 +92,15 @@ def inherited_dead_rules(findings: Sequence[Finding]) -> Iterator[str]:
     for finding in findings:
         if finding.code == DEAD_RULE:
             yield _led("The original has a rule that never fires, and this board still has it. ", finding.message)
+
+
+def setback_too_long(brief: Brief, board: Ruleset) -> Iterator[str]:
+    """Name the rule, since it may be one that the search does not change."""
+    if limits := [want.high for want in brief.wants if want.measure == SETBACK]:
+        found = setbacks(Reachability(board, brief.players[-1]))
+        longest = max(found, key=lambda each: (each.squares, each.origin), default=None)
+        if longest and longest.squares > min(limits):
+            yield f"The longest setback is {longest}."
 
 
 def setbacks_left_out(brief: Brief, board: Ruleset) -> Iterator[str]:

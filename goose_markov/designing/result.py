@@ -56,7 +56,7 @@ class Design(Recorded, Tabular):
     harsher: tuple[str, ...]
     """The ways in which the board bunches its hazards more than the original, or sets players back further."""
     cautions: tuple[str, ...]
-    """What holds of both boards, and the brief might seem to rule out."""
+    """On the original's rules that never fire, and on setbacks that the brief asks about."""
     players: tuple[int, ...]
     check_players: tuple[int, ...]
     seed: int

@@ -187,7 +187,7 @@ class Trials:
             if (value := _value(measure, found, followed)) is None:
                 return None
             if measure == SETBACK:  # of several that are too long, to shorten any one must count as a gain
-                value += sum(max(far - float(want.high), 0) for far in sorted(appraisal.setbacks.values())[:-1])
+                value += sum(max(far - float(want.high), 0) for far in appraisal.setbacks)
             columns.append([_scaled(want, value), *_scaled_aims(want, found[measure])])
         self._playable.add(choice)
         return np.array(columns).T

@@ -81,6 +81,19 @@ def test_several_long_setbacks_are_all_shortened_and_the_meetings_are_mentioned(
     assert design(PIT, "setback<=6").cautions == ()
 
 
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"throws": [{"total": 3, "goto": "start"}]}, "19 squares, from square 19, by a special throw."),
+        ({"overshoot": "restart"}, "19 squares, from square 19, by a move past the goal."),
+        ({"squares": {5: {"goto": 12}, 15: {"goto": "start"}}}, "15 squares, from square 15."),
+    ],
+)
+def test_a_setback_that_the_search_cannot_shorten_is_named_and_nothing_else_is_changed(keys, words):
+    result = design(TRACK | {"squares": {5: {"goto": 12}}} | keys, "setback<=4", vary={"squares.5.goto": None})
+    assert (result.edits, result.cautions) == ({}, (f"The longest setback is {words}",))
+
+
 @pytest.mark.parametrize("rules", [PIT, TRACK, DUCKLING], ids=["waits", "no waits", "duckling"])
 def test_quantiles_of_minutes_are_those_of_distributions(rules):
     levels = {"minutes_p50": 0.5, "minutes_p95": 0.95, "minutes_p99.5": 0.995}

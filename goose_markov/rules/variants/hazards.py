@@ -1,7 +1,8 @@
 """How hard a board is on its players: how far it sends them back, and how closely its hazards stand."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from goose_markov.rules.language.program import (
     Action,
@@ -20,28 +21,44 @@ from goose_markov.rules.play.destinations import TO_ORIGIN
 from goose_markov.rules.play.meeting import MeetingPlan
 from goose_markov.rules.play.reachability import Reachability
 from goose_markov.rules.play.walk import ORIGIN, Outcome
+from goose_markov.support.text import plural
+
+_CAUSES = {Trigger.THROW: "by a special throw", Trigger.OVERSHOOT: "by a move past the goal"}
 
 
-def setbacks(reachable: Reachability) -> dict[int, int]:
-    """For each square from which a throw can send a player back, the most squares that it can.
+class Setback(NamedTuple):
+    """How far one throw can send a player back, and from where.
 
     Jumps that follow each other in one throw add up. What other players do at a meeting is no part of this.
     """
-    found = defaultdict[int, int](int)
+
+    squares: int
+    origin: int
+    outcome: Outcome
+
+    def __str__(self) -> str:
+        causes = (
+            _CAUSES[rule.trigger]
+            for rule, square in self.outcome.fired
+            if rule.trigger in _CAUSES and any(_harms(action, square) for action in rule.actions)
+        )
+        return ", ".join([plural(self.squares, "square"), f"from square {self.origin}", *islice(causes, 1)])
+
+
+def setbacks(reachable: Reachability) -> Iterator[Setback]:
     goal = reachable.program.goal
     for place in reachable.lotteries_from:
         for number in reachable.outcomes_from([place]):
-            for stops in _stretches(place.square, reachable.outcomes[number]):
+            for stops in _stretches(place.square, outcome := reachable.outcomes[number]):
                 furthest = 0
                 for square in stops:
                     furthest = max(furthest, square)
                     if square < furthest and square != goal:
-                        found[furthest] = max(found[furthest], furthest - square)
-    return dict(found)
+                        yield Setback(furthest - square, furthest, outcome)
 
 
 def longest_setback(reachable: Reachability) -> int:
-    return max(setbacks(reachable).values(), default=0)
+    return max((each.squares for each in setbacks(reachable)), default=0)
 
 
 def _stretches(origin: int, outcome: Outcome) -> Iterator[list[int]]:
