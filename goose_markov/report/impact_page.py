@@ -13,7 +13,7 @@ from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import input_files
 from goose_markov.support.explanation import statement_of
 from goose_markov.support.files import write_text
-from goose_markov.support.text import capitalized, listing, plural
+from goose_markov.support.text import listing, plural
 
 if TYPE_CHECKING:
     from goose_markov.study.impact import Impact
@@ -57,15 +57,11 @@ def body(study: "Impact") -> Iterator[Block]:
 
 
 def _cautions(study: "Impact") -> Iterator[PlainBlock]:
-    from goose_markov.report.views.answer import MARGIN
+    from goose_markov.report.views.answer import doubts
     from goose_markov.report.views.provenance import gaps_lines
-    from goose_markov.results.analysis import EstimatedInstead
     from goose_markov.rules.wording.contrasts import changes_in_words
 
-    if _is_estimated(study):
-        yield Paragraph(f"Figures with a ± are estimated from games that the computer played. {MARGIN}")
-    warnings = (statement_of(each) for each in study.warnings if not isinstance(each, EstimatedInstead))
-    yield from (Paragraph(capitalized(warning)) for warning in warnings)
+    yield from doubts(study.warnings, is_estimated=_is_estimated(study))
     yield from map(Paragraph, changes_in_words(study.rules))
     yield from gaps_lines(study.rules.gaps)
 

@@ -155,6 +155,17 @@ def test_jams_that_are_too_many_to_list_say_that_a_square_may_play_no_part(monke
     assert where(gm.load(RACE | {"squares": {3: HOLD}}), 2) == "every player is held on square 3"
 
 
+@pytest.mark.parametrize("options", [{}, {"method": "simulation", "games": 200, "seed": 1}])
+def test_the_workbench_says_what_a_margin_means_after_the_findings(options):
+    comparison = gm.compare([RACE, RACE | WELLS], workers=1, **options)
+    _, _, after = next(fragments(comparison, gm.Monitor())).partition("Jams.")
+    assert ("the true figure lies within the margin" in after) == bool(options)
+
+
+def test_a_player_who_goes_out_is_not_said_to_wait():
+    assert "comes from the rules that cost or give turns." in why(RACE, RACE | {"squares": {4: OUT}})
+
+
 def test_a_jam_is_told_from_the_position_that_is_given():
     two_wells = RACE | {"squares": {2: HOLD, 7: HOLD}}
     comparison = compared(two_wells, start=[3, 4])

@@ -1,12 +1,15 @@
 """One analysis in a few plain sentences: how long the game takes, how fair it is, and whether it always ends."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from goose_markov.report import numbers
-from goose_markov.results.analysis import Analysis
+from goose_markov.report.document import Paragraph
+from goose_markov.results.analysis import Analysis, EstimatedInstead
 from goose_markov.results.differences import contenders, spread
 from goose_markov.results.quantity import Quantity, is_finite
+from goose_markov.support.explanation import statement_of
+from goose_markov.support.text import capitalized
 
 MARGIN = "99 times in 100, the true figure lies within the margin after the ±."
 NEGLIGIBLE = 1e-6
@@ -49,6 +52,13 @@ def fairness_sentence(result: Analysis) -> str:
         lead = f"100 games, the best seat has at most {math.ceil(10_000 * gap.high) / 100:g} more wins than the worst."
     wins = sum(odds.value for odds in result.win)  # a small gap means little if few games are won
     return f"The seats are nearly even: in {lead}" if gap.high < _NEARLY_EVEN * wins else f"In {lead}"
+
+
+def doubts(warnings: Iterable[str], *, is_estimated: bool) -> Iterator[Paragraph]:
+    """A study's warnings for a page, after what a ± means."""
+    if is_estimated:
+        yield Paragraph(f"Figures with a ± are estimated from games that the computer played. {MARGIN}")
+    yield from (Paragraph(capitalized(statement_of(w))) for w in warnings if not isinstance(w, EstimatedInstead))
 
 
 def size(quantity: Quantity, show: Callable[[Quantity], str]) -> str:

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from goose_markov.report import impact_page
 from goose_markov.report.comparison.overview import fragments
-from goose_markov.report.document import Caution, Heading, Paragraph
+from goose_markov.report.document import Heading
 from goose_markov.report.formats.html import as_fragment
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.runtime.monitor import Monitor
 from goose_markov.study.compare import compare as compare_rulesets
 from goose_markov.study.impact import impact as weigh_rules
-from goose_markov.support.explanation import statement_of
-from goose_markov.support.text import capitalized, plural
+from goose_markov.support.text import plural
 from goose_markov.workbench.messages import Event, Task
 from goose_markov.workbench.tasks.boards import rules_of
 
@@ -25,8 +24,6 @@ def compare(task: Task, monitor: Monitor) -> Iterator[Event]:
     """The warnings stand in the result, so that they are kept with it."""
     monitor = monitor.without_warnings()
     comparison = compare_rulesets(compared(task), task.options.players, monitor=monitor)
-    if warnings := [Paragraph(capitalized(statement_of(warning))) for warning in comparison.warnings]:
-        yield {"html": as_fragment([Caution(warnings)])}
     for html in fragments(comparison, monitor):
         yield {"html": html}
 
