@@ -123,7 +123,7 @@ def test_ctrl_z_takes_back_a_throw_and_leaves_the_board(bench):
     expect(bench.locator("#text")).to_have_value(POND.replace("ante = 1", "ante = 2"))
 
 
-def test_a_game_goes_along_to_its_own_window_and_back(bench):
+def test_a_game_goes_along_to_its_own_window_and_back(bench, server):
     game = start(bench)
     enter(game, 1)
     with bench.context.expect_page() as opening:
@@ -141,6 +141,12 @@ def test_a_game_goes_along_to_its_own_window_and_back(bench):
     window.get_by_role("link", name="Back to the workbench").click()
     expect(window.locator("#play-tab")).to_have_attribute("aria-selected", "true")
     assert_throws(alone, "1", "2", "3", "4")
+    # From now on the window's moves do not reach the server, as when it is closed too soon.
+    window.evaluate("() => { navigator.locks.request = () => new Promise(() => {}); }")
+    enter(alone, 1)
+    assert_throws(game, "1", "2", "3", "4", "1")
+    window.close()
+    wait_until_kept(bench, server, 1, 2, 3, 4, 1)
 
 
 def test_a_window_that_missed_a_move_does_not_overwrite_it(bench, server, browser):

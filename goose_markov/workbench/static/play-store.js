@@ -34,8 +34,8 @@ export class KeptGame extends EventTarget {
     this.draftId = draftId;
     this.#name = `game of ${draftId}`;
     this.#channel = Object.assign(new BroadcastChannel(this.#name), { onmessage: () => this.sync() });
-    const held = JSON.parse(localStorage.getItem(this.#name));
-    if (held) [this.kept, this.#replaces] = [held.kept, held.replaces];
+    window.addEventListener("storage", ({ key, newValue }) => key === this.#name && newValue && this.sync());
+    this.#takeUpHeld();
   }
 
   get stamp() {
@@ -69,7 +69,16 @@ export class KeptGame extends EventTarget {
     this.dispatchEvent(new Event("synced"));
   }
 
+  /** Take over moves that a window made but did not get to the server, and return whether there were any. */
+  #takeUpHeld() {
+    const held = JSON.parse(localStorage.getItem(this.#name));
+    if (!held || (this.kept && !held.replaces.includes(this.stamp))) return false;
+    [this.kept, this.#replaces] = [held.kept, held.replaces];
+    return true;
+  }
+
   async #reconcile() {
+    if (this.#takeUpHeld() && this.isKnown) this.dispatchEvent(new CustomEvent("replaced", { detail: "followed" }));
     const stored = await recall(this.draftId, "play");
     const { kept, stamp } = this;
     if (stampOf(stored) === stamp) return this.#release(stamp);
