@@ -164,6 +164,11 @@ def test_on_a_phone_a_square_brings_its_form_into_view(bench):
     assert is_uncovered(field(bench, "squares.11.wait"))
     bench.get_by_role("button", name="↑ Board").click()
     expect(bench.locator("#picture")).to_be_in_viewport(ratio=0.95)
+    field(bench, "squares.11.wait").fill("x")
+    expect(bench.locator("#square .fault")).to_be_visible()
+    bench.reload()
+    expect(bench.locator("[data-square]")).to_have_count(17)
+    expect(bench.locator("#square .fault")).to_be_in_viewport(ratio=1)
 
 
 def test_undo_shows_what_it_changes_and_leaves_the_board_alone_from_other_tabs(bench):

@@ -103,7 +103,11 @@ function title() {
 
 async function make(open) {
   const board = await check();
-  if (!board) return form.querySelector("[aria-invalid=true]")?.focus();
+  if (!board) {
+    const faulty = form.querySelector("[aria-invalid=true]");
+    faulty?.focus();
+    return faulty?.parentElement.scrollIntoView({ block: "center" }); // with its fault, and clear of the bar at the top
+  }
   if (!(await open(ask("POST", `drafts?${new URLSearchParams({ name: title() })}`, new Blob([board.text]))))) return;
   notify(board.cautions.map(capitalized).join(" ")); // a quick user has had no time to read them in the form
   form.reset();

@@ -54,7 +54,7 @@ function showForm() {
 }
 
 function draw(text) {
-  const hadFocus = frame.contains(document.activeElement);
+  const [hadFocus, isFirst] = [frame.contains(document.activeElement), !frame.childElementCount];
   // The library wrote this SVG, and has escaped the text in it.
   const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
   svg.setAttribute("aria-describedby", "picture-help");
@@ -62,6 +62,8 @@ function draw(text) {
   frame.classList.remove("stale");
   label();
   if (hadFocus) shapeOf(view.square)?.focus();
+  // In a narrow window the first picture pushes the forms down, and with them the fault that the board was opened at.
+  if (isFirst) [...byId("edit").querySelectorAll(".note.fault")].find((note) => note.checkVisibility())?.scrollIntoView({ block: "nearest" });
 }
 
 function label() {
