@@ -85,8 +85,8 @@ def test_wordings_and_pictures_travel_and_a_wording_that_may_be_false_is_set_asi
         ('extends = "kata"', "Redesign of Goose Game Kata (a programming exercise by Matteo Vaccari)"),
         ('extends = "kata"\ntitle = "Ours"', "Ours"),
         (re.sub("title = .*", 'title = "Ours"', shipped_text("kata")), "Ours"),
-        ('extends = "kata"\ntitle = "Old"\nsource = "A museum"', "Redesign of Old"),
-        ('title = "Old"\nsource = "A museum"\ndate = 1800\ngoal = 9\ndice = [3]', "Redesign of Old"),
+        ('extends = "kata"\ntitle = "Old"\nsource = "A museum"\nsource_kind = "print"', "Redesign of Old"),
+        ('title = "Old"\nsource = "A museum"\ndate = 1800\ngoal = 9\ndice = [3]', "Old"),
     ],
     ids=["shipped", "extended", "extended and named", "copied and named", "extended and sourced", "sourced"],
 )

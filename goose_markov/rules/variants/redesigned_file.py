@@ -67,7 +67,8 @@ class RedesignedFile:
         """What the author wrote stays. What a shipped board says of its source goes, with all claims to a source."""
         board, shipped, texts = self._board, self._shipped, Table()
         has_own_source = (board.source or board.source_kind) and not (shipped and shipped.source == board.source)
-        if (has_own_source or (shipped and board.title == shipped.title)) and not board.title.startswith(_TITLE):
+        is_historical = has_own_source and board.source_kind in ("print", "catalogue")
+        if (is_historical or (shipped and board.title == shipped.title)) and not board.title.startswith(_TITLE):
             texts["title"] = _TITLE + board.title
         if has_own_source or shipped:
             inherited = (name for name in _IMPRINT if has_own_source or getattr(board, name) == getattr(shipped, name))
