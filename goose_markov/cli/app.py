@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import wraps
@@ -125,6 +126,7 @@ def main() -> None:
     # The solvers bring their own threads, and idle BLAS threads would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # by default, the collector spends a tenth of a short run on fresh imports
+    warnings.filterwarnings("ignore", module="PIL")  # of an image's metadata, and of sizes that we refuse anyway
     for name in ("distributed.client", "distributed.batched"):
         # Dask logs tracebacks when it loses the scheduler; we report that ourselves
         logging.getLogger(name).disabled = True

@@ -5,6 +5,7 @@ import json
 import os
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from importlib import import_module
 from typing import Any
@@ -48,7 +49,9 @@ def perform(request: tuple[Task, int], server: ParentLink) -> None:
     task, memory_limit = request
     if task.name not in _MODULES:
         raise GooseError("the workbench has no such task. Load the page again.")
-    gc.set_threshold(100_000)  # as the command line does
+    # These two settings are those of the command line.
+    gc.set_threshold(100_000)
+    warnings.filterwarnings("ignore", module="PIL")
     try:
         with machine.confined(machine.cores(), int(_MEMORY_PLANNED * memory_limit)):
             _report_events(task, server)

@@ -2,7 +2,6 @@
 
 import base64
 import io
-import warnings
 from typing import TYPE_CHECKING
 
 from goose_markov.errors import GooseError
@@ -61,17 +60,15 @@ def _decoded(data: bytes) -> "Image":
     if len(data) > MAX_IMAGE_BYTES:
         raise ValueError(f"the image is past the limit of {MAX_IMAGE_BYTES // 2**20} MB. Choose a smaller one.")
     try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="PIL")  # of faulty metadata, and of sizes that are refused here
-            opened = Image.open(io.BytesIO(data), formats=_FORMATS)
-            if opened.width * opened.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            opened.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
-            image = ImageOps.exif_transpose(opened)
-            if image.mode == "I;16":  # a conversion would cut these greys off at 255, and not scale them
-                image = image.point(lambda grey: grey / 256)
-            image = image.convert("RGBA")
-    except Image.DecompressionBombError:
+        opened = Image.open(io.BytesIO(data), formats=_FORMATS)
+        if opened.width * opened.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        opened.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
+        image = ImageOps.exif_transpose(opened)
+        if image.mode == "I;16":  # a conversion would cut these greys off at 255, and not scale them
+            image = image.point(lambda grey: grey / 256)
+        image = image.convert("RGBA")
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         limit = f"{MAX_PIXELS // 10**6} million pixels"
         raise ValueError(f"the image is past the limit of {limit}. Choose a smaller one.") from None
     except UnidentifiedImageError:
