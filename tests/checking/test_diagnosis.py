@@ -117,6 +117,7 @@ def test_one_seat_wins_by_overshooting(players, seat):
     assert cause(written, EXACT_FINISH, players) == f"for seat {seat} alone, overshoot=win"
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("odd_rules", "words"),
     [

@@ -32,6 +32,7 @@ def test_the_referee_passes_on_the_worked_examples(name, players):
     gm.assert_consistent(play_games(rules, players, 300, seed=1, max_turns=3000), rules, players, diagnose=False)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("name", "players", "games", "changes", "words"),
     [
