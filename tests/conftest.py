@@ -23,17 +23,24 @@ def is_plain_run(config):
     return config.args_source == config.ArgsSource.TESTPATHS and not config.option.keyword
 
 
+def is_side_path_in_browser(item):
+    return "browser" in item.fixturenames and not item.get_closest_marker("firefox")
+
+
 def pytest_collection_modifyitems(config, items):
-    """Keep a plain run short: of a test that is marked `sampled`, or has many seeds, it takes a sample."""
+    """Keep a plain run short: of a test that is marked `sampled`, or has many seeds, it takes a sample.
+
+    Of each file of browser tests it takes the main paths, which are marked `firefox`, and a sample of the others.
+    """
     if not is_plain_run(config):
         return
     by_test = defaultdict(list)
     for item in items:
-        by_test[item.nodeid.partition("[")[0]].append(item)
+        by_test[item.nodeid.partition("::" if is_side_path_in_browser(item) else "[")[0]].append(item)
     left_out = set()
     for name, cases in by_test.items():
         key = f"{config.option.sample} {name}"
-        if cases[0].get_closest_marker("sampled"):
+        if cases[0].get_closest_marker("sampled") or is_side_path_in_browser(cases[0]):
             left_out |= set(cases) - set(sampling.sampled_cases(cases, key))
         elif len(cases) >= sampling.MANY_SEEDS and "seed" in cases[0].fixturenames:
             kept = sampling.sampled_seeds([case.callspec.params["seed"] for case in cases], key)

@@ -136,7 +136,6 @@ def odds_by_referee(rules, players, table):
     return [*truth["win"], truth["deadlock"], truth["endless"]]
 
 
-@pytest.mark.sampled
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_a_seeded_game_on_a_shipped_board_matches_the_referee_and_the_library(path, page, open_game):
     open_game(path.stem)
@@ -147,7 +146,6 @@ def test_a_seeded_game_on_a_shipped_board_matches_the_referee_and_the_library(pa
     assert page.locator("#gaps li").all_inner_texts() == list(gm.load(path.stem).gaps)
 
 
-@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("players", "seeds"), [(1, range(2)), (2, range(24, 32)), (3, range(32, 40)), (4, range(40, 43))]
 )
