@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goose_markov.chain.explore import explore
+from goose_markov.chain.graph import Graph
 from goose_markov.errors import TooLargeError
 from goose_markov.rules.language.program import Trigger
 from goose_markov.rules.play import turn
@@ -38,11 +39,16 @@ def find_jams(board: Board) -> Jams:
     except TooLargeError:
         held = board.square[board.places.held.any(axis=0)]
         return _jams(board, held, np.arange(len(board.moves.place)), None)
-    jam = board.endings.deadlock
-    last = graph.steps_into(jam)
-    squares = board.square[turn.play(board, graph.move[last], graph.positions[:, graph.source[last]]).positions]
+    squares = squares_in_jams(graph)
     positions = tuple(sorted({tuple(sorted(column)) for column in squares.T.tolist()}))
-    return _jams(board, squares, graph.move[graph.leads_to(jam)[graph.target]], positions)
+    return _jams(board, squares, graph.move[graph.leads_to(board.endings.deadlock)[graph.target]], positions)
+
+
+def squares_in_jams(graph: Graph) -> Ints:
+    """(players, steps that end in a jam): where each player then stands, with NONE for one who is out."""
+    board, last = graph.board, graph.steps_into(graph.board.endings.deadlock)
+    squares: Ints = board.square[turn.play(board, graph.move[last], graph.positions[:, graph.source[last]]).positions]
+    return squares
 
 
 def _jams(board: Board, squares: Ints, made: Ints, positions: tuple[tuple[int, ...], ...] | None) -> Jams:

@@ -22,18 +22,11 @@ from goose_markov.designing.measures import (
 from goose_markov.errors import GooseError
 from goose_markov.results.quantity import Quantity
 from goose_markov.solvers.minutes import check_turn_seconds, minutes_a_turn
-from goose_markov.support.explanation import Explanation
+from goose_markov.support.explanation import reworded
 from goose_markov.support.text import shorten, suggest
 
 _NUMBER = r"[-+]?(?:[0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15})(?:e[-+]?[0-9]{1,2})?%?"
 _FORMS = 'Write a measure with =, <=, >= or a range, as in turns=60..80 or "seat_gap<=0.01". A shell needs the quotes.'
-
-
-def reworded(message: str, statement: str) -> Explanation:
-    """A message that names flags or wants as they were typed, with the `statement` that a page shows in its place."""
-    whole = Explanation(message)
-    whole.statement = statement
-    return whole
 
 
 def refusal(message: str, statement: str) -> GooseError:

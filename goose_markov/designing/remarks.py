@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 
-from goose_markov.designing.brief import Brief, reworded
+from goose_markov.designing.brief import Brief
 from goose_markov.designing.estimates import Measured
 from goose_markov.designing.kindness import APPRAISED_TABLE, DEAD_RULE, dead_rules_of, has_new_dead_rule
 from goose_markov.designing.measures import SETBACK, step_of
@@ -19,7 +19,7 @@ from goose_markov.rules.language.program import CountBack
 from goose_markov.rules.play.lowering import lower
 from goose_markov.rules.play.reachability import Reachability
 from goose_markov.rules.variants.hazards import meetings_send_back, setbacks
-from goose_markov.support.explanation import statement_of
+from goose_markov.support.explanation import reworded, statement_of
 from goose_markov.support.text import listing, plural
 
 

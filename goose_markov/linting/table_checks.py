@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from goose_markov.chain.graph import Graph
+from goose_markov.chain.jams import squares_in_jams
 from goose_markov.linalg.ball import Unsolved
 from goose_markov.linting.debt import can_run_into_debt
 from goose_markov.linting.findings import Finding, name_chance, name_faces, name_squares
 from goose_markov.linting.routes import Routes
 from goose_markov.results.quantity import Quantity, bounded, exactly
-from goose_markov.rules.play import turn
 from goose_markov.rules.play.board import NONE
 from goose_markov.rules.play.loops import name_loop
 from goose_markov.solvers.explicit.solution import Equations, Solution
@@ -109,9 +109,7 @@ class TableChecks:
         return Finding("deadlock", message, self.players, probability=odds, sequence=self.routes.sequence(route))
 
     def _how_jammed(self) -> str:
-        graph, last = self.graph, self.graph.steps_into(self.endings.deadlock)
-        places = turn.play(graph.board, graph.move[last], graph.positions[:, graph.source[last]]).positions
-        squares = np.unique(graph.board.square[places]).tolist()
+        squares = np.unique(squares_in_jams(self.graph)).tolist()
         held = [square for square in squares if square != NONE]
         ways = [f"held on {name_squares(held, 'or')}"] * bool(held) + ["out of the game"] * (NONE in squares)
         return ", or ".join(ways)

@@ -37,12 +37,12 @@ def small_image(data: bytes, length: int) -> str:
     from PIL import Image
 
     image = _decoded(data)
-    side = max(image.size)
+    # Shrinking blends colours, so it is the original that tells a drawing from a photograph.
+    side, is_drawing = max(image.size), image.getcolors(_PALETTE) is not None
     while True:
         smaller = image.copy()
         smaller.thumbnail((side, side), Image.Resampling.LANCZOS)
-        # Shrinking blends colours, so it is the original that tells a drawing from a photograph.
-        address = _encoded(smaller, is_drawing=image.getcolors(_PALETTE) is not None)
+        address = _encoded(smaller, is_drawing=is_drawing)
         if len(address) <= length:
             return address
         side = int(side * _SHRINK)

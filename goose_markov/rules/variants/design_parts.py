@@ -9,9 +9,9 @@ from goose_markov.rules.language.model import Geese, Ruleset
 from goose_markov.rules.language.values import MAX_WAIT
 from goose_markov.rules.variants.design_constraints import DesignConstraints, key_names
 from goose_markov.rules.variants.edits import WITHOUT, Editor
-from goose_markov.rules.variants.redesigned import capital
 from goose_markov.rules.wording.describe import square_label, throw_label
 from goose_markov.rules.wording.dice_words import dice_named
+from goose_markov.support.text import capitalized
 
 _GROUPS = {
     "geese": "the geese",
@@ -124,7 +124,9 @@ def _values_to_try(rules: Ruleset, free: Collection[str]) -> Iterator[tuple[str,
         if key != "overshoot":
             yield key, {"numbers": _NUMBERS.get(key.rpartition(".")[2], _AMOUNTS)}
     faces = [tuple(tuple(range(1, sides + 1)) for sides in dice) for dice in _DICE]
-    dice = [[sides, capital(dice_named(each))] for sides, each in zip(_DICE, faces, strict=True) if each != rules.dice]
+    dice = [
+        [sides, capitalized(dice_named(each))] for sides, each in zip(_DICE, faces, strict=True) if each != rules.dice
+    ]
     yield "dice", {"choices": dice}
     for setting in settings(rules):
         if setting.name in _CHOICES and setting.key.applies(rules):
@@ -135,7 +137,7 @@ def _values_to_try(rules: Ruleset, free: Collection[str]) -> Iterator[tuple[str,
 
 
 def _part(rules: Ruleset, key: str, **about: object) -> dict[str, Any]:
-    return {"key": key, "label": capital(": ".join(_steps_in_words(rules, key))), **about}
+    return {"key": key, "label": capitalized(": ".join(_steps_in_words(rules, key))), **about}
 
 
 def _steps_in_words(rules: Ruleset, key: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from goose_markov.rules.language.keys import keys_of, written
-from goose_markov.rules.language.model import Ruleset
+from goose_markov.rules.language.model import Effect, Ruleset, ThrowRule
 from goose_markov.rules.language.patch import Table, spell
 from goose_markov.rules.loading.schema import FORMAT
 
@@ -28,7 +28,7 @@ _SENTENCES_BY_KEY = {
     "meeting.rule": [_SHARING],
 }
 
-_FIRST_KEYS = ("name", "weight", "from", "total", "faces", "double", "from_nth")
+FIRST_KEYS = {"name", "weight", *(keys_of(ThrowRule).keys() - keys_of(Effect).keys())}
 """What a table is about stands before what it does."""
 
 
@@ -52,11 +52,8 @@ def assumptions_about(key: str) -> list[str]:
 
 def file_of(rules: Ruleset, given: Mapping[str, Any]) -> str:
     """The rules as TOML. What may have been assumed is spelt out even at its default, to show where to change it."""
-    table = written(rules) | {"start": rules.start, "overshoot": rules.overshoot}
+    table: Table = written_by_sides(rules) | {"start": rules.start, "overshoot": rules.overshoot}
     table["meeting"] = {"rule": rules.meeting.rule} | table.get("meeting", {})
-    table["dice"] = by_sides(table["dice"])
-    if "dice_from" in table:
-        table["dice_from"] = {square: by_sides(dice) for square, dice in table["dice_from"].items()}
     if _has_jumps(rules):
         table["target_acts"] = rules.target_acts
     if "title" not in given:  # the board then goes by the name of its file
@@ -85,12 +82,20 @@ def _line(name: str, value: Any) -> str:
 def _in_order(value: Any) -> Any:
     if not _is_table(value):
         return value
-    table: Table = {name: value[name] for name in sorted(value, key=lambda name: name not in _FIRST_KEYS)}
+    table: Table = {name: value[name] for name in sorted(value, key=lambda name: name not in FIRST_KEYS)}
     return {name: inner[0] if name in ("from", "total") and len(inner) == 1 else inner for name, inner in table.items()}
 
 
-def by_sides(dice: list[Any]) -> list[Any]:
-    """An ordinary die as its number of sides."""
+def written_by_sides(rules: Ruleset) -> Table:
+    """The keys of a file, with each ordinary die as its number of sides."""
+    table: Table = written(rules)
+    table["dice"] = _by_sides(table["dice"])
+    if "dice_from" in table:
+        table["dice_from"] = {square: _by_sides(dice) for square, dice in table["dice_from"].items()}
+    return table
+
+
+def _by_sides(dice: list[Any]) -> list[Any]:
     return [len(die) if die == list(range(1, len(die) + 1)) else die for die in dice]
 
 

@@ -8,7 +8,7 @@ from goose_markov.rules.language.keys import with_value
 from goose_markov.rules.language.model import Geese, Ruleset
 from goose_markov.rules.variants.edits import WITHOUT, Cell, making_way, moved_squares
 from goose_markov.rules.wording.describe import general_rules, square_effect, square_label
-from goose_markov.support.text import one_line
+from goose_markov.support.text import capitalized, one_line
 
 
 def new_places(before: Ruleset, cell: Cell) -> dict[int, int]:
@@ -46,7 +46,7 @@ def _squares_in_words(before: Ruleset, after: Ruleset, moves: Mapping[int, int],
     arrived = set(moves.values())
     with_new_dice = replace(before, dice=after.dice, dice_from=after.dice_from)  # which the words of a draw depend on
     for old in sorted({*before.squares, *moves, *(after.squares.keys() - arrived)}):
-        label, new = capital(square_label(before, old)), moves.get(old, old)
+        label, new = capitalized(square_label(before, old)), moves.get(old, old)
         if old in before.geese.squares and new in after.geese.squares:
             if old in moves:
                 name = before.square(old).name or before.geese.name
@@ -70,7 +70,3 @@ def _difference(was: str, now: str) -> str:
     if bool(lost) == bool(gained):
         return f'now says "{gained or now}" in place of "{lost or was}"'
     return f'no longer says "{lost}"' if lost else f'now also says "{gained}"'
-
-
-def capital(text: str) -> str:
-    return text[0].upper() + text[1:]

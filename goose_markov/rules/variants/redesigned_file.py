@@ -9,8 +9,8 @@ from typing import Any
 
 import tomlkit
 
-from goose_markov.rules.language.keys import keys_of, written
-from goose_markov.rules.language.model import BRIEF_OPENING, Effect, Ruleset, Square, ThrowRule
+from goose_markov.rules.language.keys import keys_of
+from goose_markov.rules.language.model import BRIEF_OPENING, Ruleset, Square, ThrowRule
 from goose_markov.rules.language.patch import Table, spell
 from goose_markov.rules.loading.documents import comments_in, shipped_names
 from goose_markov.rules.loading.loader import resolve
@@ -19,18 +19,16 @@ from goose_markov.rules.loading.pictures import image_files
 from goose_markov.rules.loading.schema import FORMAT
 from goose_markov.rules.loading.squares_in_text import comments_by_square
 from goose_markov.rules.variants.edits import Cell
-from goose_markov.rules.variants.new_file import by_sides
-from goose_markov.rules.variants.redesigned import capital, new_places
+from goose_markov.rules.variants.new_file import FIRST_KEYS, written_by_sides
+from goose_markov.rules.variants.redesigned import new_places
 from goose_markov.rules.wording.describe import square_effect, square_label
-from goose_markov.support.text import listing, one_line
+from goose_markov.support.text import capitalized, listing, one_line
 
 _TITLE = "Redesign of "
 _IMPRINT = ("source", "source_kind", "date", "publisher", "place", "url")
 """These keys say that the rules are those of a source."""
 _OWN_KEYS = ("brief", "brief_met_by")
 _NOUNS = {"source_kind": "kind of source", "url": "address", "assumed": "assumption", "gaps": "gap", "notes": "note"}
-_FIRST_KEYS = {"name", "weight", *(keys_of(ThrowRule).keys() - keys_of(Effect).keys())}
-"""What a table is about stands before what it does."""
 _SQUARE_NUMBER = re.compile(r"\b(?:squares?|on|at|to|from|past|and|or) ([0-9]{1,9})\b", re.IGNORECASE)
 """A number that is likely a square's, and not that of a rule, a page or a throw."""
 
@@ -158,7 +156,7 @@ class RedesignedFile:
             if square.wording and self._has_new_general_rules:
                 doubtful.append(f"the wording of {label}")
         if doubtful:
-            yield f"{capital(listing(doubtful))} may speak of something that has changed. Read and check the text."
+            yield f"{capitalized(listing(doubtful))} may speak of something that has changed. Read and check the text."
 
 
 def _text_changes(before: Any, after: Any, whose: str) -> Iterator[str]:
@@ -239,10 +237,7 @@ def _quoted(text: str) -> str:
 
 def as_file(rules: Ruleset, header: Iterable[str], comments: Mapping[int, list[str]]) -> str:
     """A complete file, with comments at its top and above its squares."""
-    table = written(rules)
-    table["dice"] = by_sides(table["dice"])
-    if "dice_from" in table:
-        table["dice_from"] = {square: by_sides(dice) for square, dice in table["dice_from"].items()}
+    table = written_by_sides(rules)
     squares = {number: _inline(square) for number, square in table.pop("squares", {}).items() if square}
     document = tomlkit.document()
     for comment in header:
@@ -265,7 +260,7 @@ def _inline(value: Any, one_a_line: bool = False) -> Any:
     """A value that stays beside its key, where tomlkit would give each table a heading."""
     if isinstance(value, dict):
         table = tomlkit.inline_table()
-        table.update({name: _inline(value[name]) for name in sorted(value, key=lambda name: name not in _FIRST_KEYS)})
+        table.update({name: _inline(value[name]) for name in sorted(value, key=lambda name: name not in FIRST_KEYS)})
         return table
     if isinstance(value, list):
         items = tomlkit.array()

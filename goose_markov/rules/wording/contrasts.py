@@ -10,7 +10,7 @@ from goose_markov.rules.language.keys import GROUPS, has_effect, settings
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.loading.loader import resolve
 from goose_markov.rules.wording.describe import by_topic, general_rules, square_effect
-from goose_markov.support.text import listing
+from goose_markov.support.text import capitalized, listing
 
 NO_RULE = "No such rule."
 _MOST_NAMED = 3
@@ -33,7 +33,7 @@ class Statement(NamedTuple):
     @property
     def cell(self) -> str:
         """For a table whose row gives the subject."""
-        return f"{self.name}: {self.words}" if self.name else self.words[0].upper() + self.words[1:]
+        return f"{self.name}: {self.words}" if self.name else capitalized(self.words)
 
     @property
     def label(self) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from goose_markov.rules.language import chances
 from goose_markov.rules.language.model import Ruleset
 from goose_markov.rules.wording import describe, dice_words
-from goose_markov.support.text import listing
+from goose_markov.support.text import capitalized, listing
 
 
 class Card(NamedTuple):
@@ -30,13 +30,13 @@ def decks(rules: Ruleset) -> list[Deck]:
     special = dice_words.special_dice(rules)
     for die in dice_words.all_dice(rules):
         if die in special:
-            uses.append((_capitalised(dice_words.die_name(die, special)), list(map(str, die)), chances.stand_in(die)))
+            uses.append((capitalized(dice_words.die_name(die, special)), list(map(str, die)), chances.stand_in(die)))
         elif sides := chances.sides_of(die):
             uses.append((f"Cards 1 to {sides}", list(map(str, die)), chances.stand_in(die)))
     for results, squares in draws.items():
         way = chances.procedure([weight for _, weight in results], dice_words.common_dice(rules))
         title = f"{'Square' if len(squares) == 1 else 'Squares'} {listing(squares)}"
-        uses.append((title, [_capitalised(words) for words, _ in results], way))
+        uses.append((title, [capitalized(words) for words, _ in results], way))
 
     found = [
         Deck(title, list(map(Card, texts, way.copies))) for title, texts, way in uses if isinstance(way, chances.Cards)
@@ -44,7 +44,3 @@ def decks(rules: Ruleset) -> list[Deck]:
     if any(chances.needs_digit_cards(way) for _, _, way in uses):
         found.append(Deck("Cards 0 to 9", [Card(digit, 1) for digit in chances.DIGIT_CARDS]))
     return found
-
-
-def _capitalised(words: str) -> str:
-    return words[0].upper() + words[1:]

@@ -9,9 +9,9 @@ from goose_markov.designing.result import Design, WantResult
 from goose_markov.report.numbers import rounded, share, stake
 from goose_markov.report.views.design import harshness
 from goose_markov.results.quantity import Quantity, is_finite
-from goose_markov.rules.variants.redesigned import capital, changed_squares
+from goose_markov.rules.variants.redesigned import changed_squares
 from goose_markov.support.explanation import statement_of
-from goose_markov.support.text import listing, plural
+from goose_markov.support.text import capitalized, listing, plural
 
 _MOST_PLACES = 6
 _WHY_IT_MISSES = {
@@ -99,6 +99,6 @@ def _certainty(design: Design) -> str:
 def _cautions(design: Design) -> Iterator[str]:
     if design.harsher:
         yield harshness(design)
-    yield from (capital(statement_of(each)) for each in (*design.cautions, *design.warnings))
+    yield from (capitalized(statement_of(each)) for each in (*design.cautions, *design.warnings))
     if losses := [f"{stake(loss)} counters with {players} players" for players, loss in design.equal_losses.items()]:
         yield f"A jam leaves the pot unclaimed, so the average seat loses {listing(losses)}, however fair the seats."

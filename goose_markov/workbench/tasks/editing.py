@@ -1,13 +1,12 @@
 """What an edit in a form or on the picture does to the ruleset's text."""
 
-import base64
 from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any, assert_never
 
 from goose_markov.errors import GooseError
 from goose_markov.rules.language.patch import Table, choice_patches, get, leaves, split
-from goose_markov.rules.loading.images import embedded
+from goose_markov.rules.loading.images import embedded, image_bytes
 from goose_markov.rules.loading.squares_in_text import renumbered_text
 from goose_markov.rules.variants.design_constraints import is_within
 from goose_markov.rules.variants.edits import differences, renumber
@@ -32,7 +31,7 @@ def edited(source: PostedBoard, change: Edit) -> str:
     file = _RulesetFile(source)
     match change:
         case Enter(text=str(address)) if address.startswith("data:") and forms().field(change.path).kind == "picture":
-            file.put(change.path, embedded(_image_bytes(address), "the image"))
+            file.put(change.path, embedded(_uploaded(address), "the image"))
         case Enter():
             file.put(change.path, typed_value(forms().field(change.path), change.text))
         case RowEdit(action="add-row"):
@@ -124,9 +123,9 @@ def _drop_assumptions(file: _RulesetFile, path: FieldPath) -> None:
             file.toml.remove(["assumed", assumed.index(sentence)] if len(assumed) > 1 else ["assumed"])
 
 
-def _image_bytes(address: str) -> bytes:
+def _uploaded(address: str) -> bytes:
     try:
-        return base64.b64decode(address.partition(",")[2], validate=True)
+        return image_bytes(address)
     except ValueError:
         raise GooseError("this is no image. Type an emoji, or choose an image's file.") from None
 

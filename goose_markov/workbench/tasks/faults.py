@@ -10,7 +10,7 @@ from goose_markov.rules.variants.fitting import fitted, path_of
 from goose_markov.rules.wording.captions import BLANK
 from goose_markov.rules.wording.entries import field_name
 from goose_markov.rules.wording.forms import Location, forms
-from goose_markov.support.text import listing, one_line, shorten
+from goose_markov.support.text import capitalized, listing, one_line, shorten
 
 _UNFILLED = "Fill in the blank."
 
@@ -19,7 +19,7 @@ def shown_fault(fault: str, document: Document | None, file_name: str) -> dict[s
     """A fault that no form can mend has no `field`. It is told as the command line tells it, under the TOML."""
     location = _location(fault)
     if location and document and isinstance(fault, Fault):
-        words = _UNFILLED if _is_unfilled(fault) else fault.in_form[:1].upper() + fault.in_form[1:]
+        words = _UNFILLED if _is_unfilled(fault) else capitalized(fault.in_form)
         where = _place(location, document)
         return {"field": field_name(location.path), "place": where, "words": words, "falls_off": fault.falls_off}
     line = re.search(r"not valid TOML: .*\bline (\d+)", fault)
