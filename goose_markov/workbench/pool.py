@@ -77,6 +77,7 @@ class TaskPool:
             try:
                 while event := await events.get():
                     yield json.loads(event)
+                    await asyncio.sleep(0)  # or a burst of events would all be written to a page that has gone
             finally:
                 if not running.done():
                     worker.cancel()
