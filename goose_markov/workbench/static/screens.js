@@ -47,8 +47,12 @@ startCompare();
 startPlay();
 startDownloads();
 
+// The id changes if a clash with another window made a copy. The address follows, unless the user has just gone elsewhere.
+let openAddress = null;
 work.on("settled", () => {
-  if (!byId("bench").hidden) history.replaceState(null, "", `#${work.draft.id}`); // the id changes if a clash with another window made a copy
+  const isHere = location.hash === openAddress;
+  openAddress = `#${work.draft.id}`;
+  if (isHere) history.replaceState(null, "", openAddress);
 });
 window.addEventListener("hashchange", follow);
 if (!location.hash) history.replaceState(null, "", `#${start.given ?? "boards"}`);
@@ -64,28 +68,37 @@ if (leftOver) {
 } else await follow();
 
 async function follow() {
-  const wanted = location.hash.slice(1);
-  if (!work.problem) await work.saved();
-  if (work.problem) {
-    history.replaceState(null, "", `#${work.draft.id}`);
-    return notify("This board has changes that are not saved, so it stays open.");
-  }
+  const address = location.hash;
+  const wanted = address.slice(1);
   if (wanted && wanted !== "boards" && (await open(ask("GET", `drafts/${encodeURIComponent(wanted)}`)))) return;
+  if (!(await mayMoveOn(address))) return;
   history.replaceState(null, "", "#boards");
   document.title = "Goose workbench";
   showScreen("boards");
   await showCatalogue().catch((error) => notify(reason(error)));
 }
 
-/** Show a draft once it arrives, and return whether it did. */
+/** Show a draft once it arrives, and return whether it did. The user may edit or go elsewhere while it is on its way. */
 async function open(promised) {
+  const address = location.hash;
   const draft = await promised.catch((error) => notify(reason(error)));
-  if (!draft) return false;
-  if (location.hash !== `#${draft.id}`) history.pushState(null, "", `#${draft.id}`);
+  if (!draft || !(await mayMoveOn(address))) return false;
+  if (!byId("bench").hidden && draft.id === work.draft.id) return true; // the open one may be newer than this answer
+  if (address !== `#${draft.id}`) history.pushState(null, "", `#${draft.id}`);
   if (work.draft && work.draft.id !== draft.id) showActivity("edit");
   showScreen("bench");
   work.open(draft);
   return true;
+}
+
+/** Save the open board, and return whether that worked and the page is still at `address`. Leave at once, before it can be edited again. */
+async function mayMoveOn(address) {
+  await work.savedOrFailed();
+  if (location.hash !== address) return false;
+  if (!work.problem) return true;
+  history.replaceState(null, "", `#${work.draft.id}`);
+  notify("This board has changes that are not saved, so it stays open.");
+  return false;
 }
 
 function showScreen(id) {

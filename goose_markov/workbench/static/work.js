@@ -105,6 +105,14 @@ class Work extends EventTarget {
     await this.#drained;
   }
 
+  /** Unlike `saved`, this also waits for what is typed meanwhile, and does not wait for a server that is away. */
+  async savedOrFailed() {
+    while (this.unsaved.length && !this.problem) {
+      this.#flush();
+      await new Promise((resolve) => this.addEventListener("saving", resolve, { once: true }));
+    }
+  }
+
   /** Whether leaving the page now could lose a change. The browser finishes one small request by itself. */
   wouldLoseWork() {
     this.#flush();
