@@ -1,4 +1,4 @@
-"""Going from board to board while answers are on their way: the last move counts, and no change reaches another board."""
+"""Going from board to board while answers are late: the last move counts, and no change reaches another board."""
 
 from contextlib import contextmanager
 
