@@ -124,27 +124,6 @@ def test_each_sheet_has_its_label_and_the_rules_a_page_of_their_own(sheets, cli,
     assert pieces.count("glue") == 3 + 1
 
 
-@pytest.mark.parametrize(
-    ("options", "status", "message"),
-    [
-        ("--out kept.pdf --sheets 5", 2, "on 1, 2, 4, 6 or 12 sheets"),
-        ("--out kept.pdf --sheets 0", 2, "on 1, 2, 4, 6 or 12 sheets"),
-        ("--out kept.png --sheets 4", 2, "Print it as PDF"),
-        ("--out kept.html --sheets 4", 2, "--sheets is for a board"),
-        ("--out kept.html --pieces", 2, "--pieces is for a board"),
-        ("--out kept.pdf --pieces --players 0", 2, "players"),
-        ("--out kept.pdf --set goal=1200", 3, "Spread it over 6 sheets"),
-        ("--out kept.pdf --set goal=3001 --sheets 12", 3, "Use a shorter board"),
-    ],
-)
-def test_a_refusal_leaves_the_file_whole(options, status, message, cli, write, monkeypatch):
-    kept = write("precious", options.split()[1])
-    monkeypatch.chdir(kept.parent)
-    result = cli("show", "kata", *options.split())
-    assert (result.exit_code, kept.read_text()) == (status, "precious")
-    assert message in " ".join(result.stderr.split())
-
-
 def test_long_rules_take_room_from_the_board_before_their_type_gets_small():
     def board_and_type(gaps):
         root = ElementTree.fromstring(printed_board(gm.load(SMALL | {"gaps": ["Lorem " * 20] * gaps}), "svg"))

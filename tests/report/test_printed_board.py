@@ -180,6 +180,14 @@ def test_the_command_writes_what_the_library_draws(paper, cli, tmp_path):
         ("--out kept.pdf --json", 2, "Give one of them"),
         ("--out kept.html --players 0", 2, "players"),
         ("--out kept.pdf --set goal=1001", 3, "limit of 1,000"),
+        ("--out kept.pdf --sheets 5", 2, "on 1, 2, 4, 6 or 12 sheets"),
+        ("--out kept.pdf --sheets 0", 2, "on 1, 2, 4, 6 or 12 sheets"),
+        ("--out kept.png --sheets 4", 2, "Print it as PDF"),
+        ("--out kept.html --sheets 4", 2, "--sheets is for a board"),
+        ("--out kept.html --pieces", 2, "--pieces is for a board"),
+        ("--out kept.pdf --pieces --players 0", 2, "players"),
+        ("--out kept.pdf --set goal=1200", 3, "Spread it over 6 sheets"),
+        ("--out kept.pdf --set goal=3001 --sheets 12", 3, "Use a shorter board"),
     ],
 )
 def test_a_refusal_leaves_the_file_whole(options, status, message, cli, write, monkeypatch):

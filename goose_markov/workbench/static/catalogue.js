@@ -4,7 +4,7 @@ import { byId, element } from "./dom.js";
 import { offerJumps, startNewBoard } from "./new-board.js";
 import { notify } from "./notice.js";
 import { showOwnBoards, startOwnBoards } from "./own-boards.js";
-import { ask, reason } from "./server.js";
+import { ask, reason, upload } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
 
 const SOURCES = { print: "From period rules", catalogue: "From a description", modern: "From modern rules" };
@@ -42,7 +42,7 @@ export async function showCatalogue() {
 }
 
 async function openFile(file, open) {
-  const answer = await ask("POST", `drafts?${new URLSearchParams({ name: file.name })}`, file);
+  const answer = await upload(file.name, file);
   if (answer.jump_list) offerJumps(answer.jump_list, file.name);
   else await open(Promise.resolve(answer));
 }

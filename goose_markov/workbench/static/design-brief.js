@@ -4,20 +4,22 @@ import { drawToKeep, keptKeys, offerToKeep, showKept, startKeeping } from "./des
 import { Mistake, numberIn, numbersIn } from "./design-numbers.js";
 import { offerToVary, showVaried, startVarying, typedVaried, valuesToTry } from "./design-vary.js";
 import { needsTurnSeconds, showWants, spelledWants, startWants, typedWants, upgradedWant } from "./design-wants.js";
-import { byId, element } from "./dom.js";
+import { byId, element, pictureOf } from "./dom.js";
 import { Job } from "./job.js";
 import { work } from "./work.js";
 
 /** Empty `players` stand for those of the board's figures. */
 const TEXTS = { players: "", turn_seconds: "10", check_players: "", seconds: "60", seed: "1" };
 const BOXES = ["vary_only", "allow_harsher"];
-const [MOST_PLAYERS, MOST_SECONDS] = [100, 600];
+const MOST_SECONDS = 600;
 const form = byId("brief");
 const fields = form.elements;
 const partsJob = new Job(byId("parts-job"));
 let [typedPlayers, namedKey] = ["", null];
+let mostPlayers;
 
-export function startBrief() {
+export function startBrief(most) {
+  mostPlayers = most;
   for (const start of [startWants, startKeeping, startVarying]) start(save);
   form.addEventListener("input", ({ target }) => {
     if (target === fields.players) typedPlayers = target.value;
@@ -50,11 +52,6 @@ export function order({ tells = false } = {}) {
 export function nextAttempt() {
   fields.seed.value = (Number.parseInt(fields.seed.value) || 0) + 1;
   save();
-}
-
-/** The library wrote this SVG, and has escaped the text in it. */
-export function pictureOf(text) {
-  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
 }
 
 function save() {
@@ -91,8 +88,8 @@ function showState() {
 }
 
 function checked() {
-  const isTable = (number) => Number.isInteger(number) && number >= 1 && number <= MOST_PLAYERS;
-  const tables = (field) => numbersIn(field, `Give numbers of players from 1 to ${MOST_PLAYERS}, as in “2, 4” or “2 to 4”.`, { isFit: isTable });
+  const isTable = (number) => Number.isInteger(number) && number >= 1 && number <= mostPlayers;
+  const tables = (field) => numbersIn(field, `Give numbers of players from 1 to ${mostPlayers}, as in “2, 4” or “2 to 4”.`, { isFit: isTable });
   const seconds = (field, most) => numberIn(field, `Give a number of seconds above 0, up to ${most.toLocaleString("en")}.`, (number) => number > 0 && number <= most);
   const brief = {
     wants: spelledWants(),

@@ -1,9 +1,8 @@
 // What a search has found: the answer, the new board's picture, every change, and the button to keep it.
 
-import { pictureOf } from "./design-brief.js";
-import { byId, capitalized, element, saveText } from "./dom.js";
+import { byId, capitalized, element, pictureOf, saveText } from "./dom.js";
 import { Job } from "./job.js";
-import { ask, reason } from "./server.js";
+import { ask, reason, upload } from "./server.js";
 
 const MOST_UNFOLDED = 6; // a historical board loses dozens of notes on its source
 const sheet = byId("design-result");
@@ -55,7 +54,7 @@ function newBoard(result, onKept, onAnother) {
   async function keep({ target: button }) {
     button.disabled = true;
     try {
-      const draft = await ask("POST", `drafts?${new URLSearchParams({ name: result.name })}`, new Blob([result.text]));
+      const draft = await upload(result.name, result.text);
       await ask("PATCH", `drafts/${draft.id}`, { revision: draft.revision, players: result.players });
       await onKept(draft.id);
     } catch (error) {

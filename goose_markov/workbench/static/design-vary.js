@@ -2,6 +2,7 @@
 
 import { Mistake, numbersIn } from "./design-numbers.js";
 import { byId, element } from "./dom.js";
+import { isSame } from "./same.js";
 
 const list = byId("varied");
 /** Each has the `key` of a part, and the `numbers` as they were typed or the `choices` that are ticked. */
@@ -73,7 +74,6 @@ function rowOf(entry) {
 
 function fieldsOf(entry) {
   const { numbers, choices = [], as_usual: asUsual } = partOf(entry.key) ?? {};
-  const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
   const boxes = choices.map(([value, words]) => {
     function tick({ target }) {
       entry.choices = [...(entry.choices ?? []).filter((other) => !isSame(other, value)), ...(target.checked ? [value] : [])];

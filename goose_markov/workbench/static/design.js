@@ -9,6 +9,7 @@ import { byId } from "./dom.js";
 import { Job } from "./job.js";
 import { keep, recall } from "./kept.js";
 import { notify } from "./notice.js";
+import { isSame } from "./same.js";
 import { reason } from "./server.js";
 import { work } from "./work.js";
 
@@ -21,8 +22,8 @@ let latest = null;
 let found = null;
 let lastFinished = null;
 
-export function startDesign() {
-  startBrief();
+export function startDesign(mostPlayers) {
+  startBrief(mostPlayers);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     search();
@@ -94,7 +95,6 @@ function show() {
 }
 
 function whyOutdated({ version, brief }) {
-  const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
   if (!isSame(version, work.draft.version)) return "You have edited your board since this search, and those edits are not in what it found.";
   return isSame(brief, order()) ? "" : "You have changed the form since this search. Search again for an answer to what it now says.";
 }

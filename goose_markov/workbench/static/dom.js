@@ -11,6 +11,11 @@ export function svgElement(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** The library wrote this SVG, and has escaped the text in it. */
+export function pictureOf(text) {
+  return new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+}
+
 /** A button that asks once more before it acts. It does not rely on blur events, since Safari gives a button no focus. */
 export function confirmedButton(words, confirmation, act, label = words) {
   const first = element("button", { class: "quiet", "aria-label": label, onclick: () => ask(true) }, words);

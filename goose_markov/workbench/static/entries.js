@@ -1,6 +1,7 @@
 // What every kind of field needs: its entry in the open board, its note, and how it sends what is typed.
 
 import { element } from "./dom.js";
+import { isSame } from "./same.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
 
@@ -23,7 +24,7 @@ export class Entry {
   }
 
   get isFromReading() {
-    return JSON.stringify(view.form?.written.entries[this.name]) !== JSON.stringify(this.value);
+    return !isSame(view.form?.written.entries[this.name], this.value);
   }
 
   get isLocked() {

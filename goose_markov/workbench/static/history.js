@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.js";
 import { reveal, showEditor, squareOf } from "./reveal.js";
+import { isSame } from "./same.js";
 import { showDifference } from "./text.js";
 import { view } from "./view.js";
 import { work } from "./work.js";
@@ -39,11 +40,11 @@ export function startHistory() {
 function showChange(before) {
   const { text, readings } = work.draft.version;
   if (text === before.text) {
-    if (JSON.stringify(readings) !== JSON.stringify(before.readings)) showEditor("readings");
+    if (!isSame(readings, before.readings)) showEditor("readings");
     return;
   }
   const entries = view.form?.written.entries ?? {};
-  const changed = Object.keys({ ...before.entries, ...entries }).filter((name) => JSON.stringify(entries[name]) !== JSON.stringify(before.entries[name]));
+  const changed = Object.keys({ ...before.entries, ...entries }).filter((name) => !isSame(entries[name], before.entries[name]));
   if (!byId("toml").hidden || !view.form) return showDifference(before.text);
   const isShown = (name) => (byId("square").hidden ? squareOf(name) === null : squareOf(name) === view.square);
   if (changed.length) reveal(changed.find(isShown) ?? changed[0]);

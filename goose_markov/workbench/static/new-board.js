@@ -2,7 +2,7 @@
 
 import { byId, capitalized, element } from "./dom.js";
 import { notify } from "./notice.js";
-import { ask, events, reason } from "./server.js";
+import { events, reason, upload } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
 
 const TYPING_PAUSE_MS = 400;
@@ -108,7 +108,7 @@ async function make(open) {
     faulty?.focus();
     return faulty?.parentElement.scrollIntoView({ block: "center" }); // with its fault, and clear of the bar at the top
   }
-  if (!(await open(ask("POST", `drafts?${new URLSearchParams({ name: title() })}`, new Blob([board.text]))))) return;
+  if (!(await open(upload(title(), board.text)))) return;
   notify(board.cautions.map(capitalized).join(" ")); // a quick user has had no time to read them in the form
   form.reset();
   typedIn.clear();

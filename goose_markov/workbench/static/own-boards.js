@@ -2,11 +2,10 @@
 
 import { byId, capitalized, confirmedButton, element } from "./dom.js";
 import { notify } from "./notice.js";
-import { ask, reason, Refusal } from "./server.js";
+import { ask, NOT_SAVED, reason, Refusal } from "./server.js";
 import { thumbnail } from "./thumbnail.js";
 
 const CANNOT_RENAME = "This board has a fault that must be mended before it can be renamed. Open it to see the fault.";
-const NOT_SAVED = 507;
 const when = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 let titles = new Set();
 

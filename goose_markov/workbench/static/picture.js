@@ -1,6 +1,6 @@
 // The board's picture, whose squares can be chosen by pointer or keyboard, and dragged.
 
-import { byId } from "./dom.js";
+import { byId, pictureOf } from "./dom.js";
 import { Job } from "./job.js";
 import { showEditor } from "./reveal.js";
 import { exchange } from "./square-form.js";
@@ -55,8 +55,7 @@ function showForm() {
 
 function draw(text) {
   const [hadFocus, isFirst] = [frame.contains(document.activeElement), !frame.childElementCount];
-  // The library wrote this SVG, and has escaped the text in it.
-  const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  const svg = pictureOf(text);
   svg.setAttribute("aria-describedby", "picture-help");
   frame.replaceChildren(svg);
   frame.classList.remove("stale");

@@ -4,13 +4,12 @@
 import { capitalized, confirmedButton, element } from "./dom.js";
 import { Job } from "./job.js";
 import { KeptGame } from "./play-store.js";
+import { isSame } from "./same.js";
 import { work } from "./work.js";
 
 const EDITED = "The board has been edited. This game goes on under the rules that it began with, and a new game takes the new ones.";
 const NARROW = matchMedia("(max-width: 60rem)");
 const MARGIN = 16;
-
-const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 export class GameHost {
   #sheet;

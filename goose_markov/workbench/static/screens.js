@@ -42,7 +42,7 @@ startHistory();
 startSaving();
 startCatalogue(open);
 startImpact();
-startDesign();
+startDesign(start.most_players);
 startCompare();
 startPlay();
 startDownloads();

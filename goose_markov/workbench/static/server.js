@@ -12,6 +12,7 @@ export class Refusal extends Error {
 class LockedOut extends Error {}
 
 const [NO_TOKEN, TOO_LARGE] = [401, 413];
+export const NOT_SAVED = 507;
 export const LARGEST_KEEPALIVE = 20_000; // in characters: a browser finishes a request of up to 64 KB after the page has closed
 
 // The token is not kept in a cookie, which the browser would send to every other server on this machine too.
@@ -44,6 +45,11 @@ export async function ask(method, path, body) {
   const sent = isFile ? body : JSON.stringify(body);
   const keepalive = ["PATCH", "PUT"].includes(method) && sent.length < LARGEST_KEEPALIVE;
   return (await call(path, { method, body: sent, keepalive })).json();
+}
+
+/** Make a draft of a file, or of a text. */
+export function upload(name, content) {
+  return ask("POST", `drafts?${new URLSearchParams({ name })}`, new Blob([content]));
 }
 
 /** The events of a task, as they come. Aborting `signal` stops the work on the server too. */

@@ -8,12 +8,12 @@
 //   saving    the queue has changed
 
 import { notify } from "./notice.js";
-import { ask, LARGEST_KEEPALIVE, reason, Refusal } from "./server.js";
+import { ask, LARGEST_KEEPALIVE, NOT_SAVED, reason, Refusal } from "./server.js";
 
 const TYPING_PAUSE_MS = 250;
 const NEW_GESTURE_MS = 2000;
 const RETRY_MS = 2000;
-const [SEND_THE_TEXT, NOT_SAVED] = [410, 507];
+const SEND_THE_TEXT = 410;
 const LEFT_OVER = "unsaved work";
 
 class Work extends EventTarget {
