@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -108,3 +109,17 @@ def downloaded(page, button):
     with page.expect_download(timeout=2000 * PATIENCE_SECONDS) as download:
         page.get_by_role("button", name=button).click()
     return Path(download.value.path()).read_bytes()
+
+
+@contextmanager
+def held_back(page, requests):
+    """The next request that fits this pattern waits until the block ends. The block may wait for it to be made."""
+    held = []
+
+    def wait_for_request():
+        while not held:
+            page.wait_for_timeout(10)
+
+    page.route(requests, lambda route: route.continue_() if held else held.append(route))
+    yield wait_for_request
+    held[0].fulfill(response=held[0].fetch())

@@ -10,7 +10,7 @@ import pytest
 from jargon import jargon_in
 from playwright.sync_api import expect
 from served import served
-from workbench_page import HOSTILE, opened, tab, wait_for_figures
+from workbench_page import HOSTILE, held_back, opened, tab, wait_for_figures
 
 import goose_markov as gm
 from goose_markov.designing.measures import MEASURES
@@ -103,6 +103,31 @@ def test_a_result_outlasts_a_reload_and_becomes_a_board_only_when_it_is_kept(lan
     rules = keep(lane)
     assert (rules.title, rules.notes) == ("Lane", "The youngest begins.")
     assert rules.square(14).goto >= 8 and f"the longest setback is {14 - rules.square(14).goto} squares." in verdicts
+
+
+def test_a_board_that_is_kept_late_leaves_the_result_of_another_alone(page, server):
+    addresses = []
+    for title in ("Road", "Lane"):
+        addresses.append(opened(page, server, LANE.replace("Lane", title)).url)
+        tab(page, "Design")
+        want(page, "Longest setback by a jump", "at most", "Squares", "6")
+        button(page, "Search").click()
+        expect(button(page, "Keep this board")).to_be_visible()
+    boards = board_count(page, server)
+    pressed = button(page, "Keep this board").element_handle()
+    with held_back(page, "**/api/drafts?name=*") as wait_for_request:
+        pressed.click()
+        wait_for_request()
+        page.goto(addresses[0])
+        expect(page.locator("#title")).to_have_text("Road")
+        tab(page, "Design")
+        expect(button(page, "Keep this board")).to_be_enabled()
+    while pressed.evaluate("button => button.disabled"):
+        page.wait_for_timeout(10)
+    assert page.url == addresses[0]
+    assert board_count(page, server) == boards + 1
+    page.reload()
+    expect(button(page, "Keep this board")).to_be_visible()
 
 
 def test_minutes_at_several_tables_with_parts_kept(lane, server):

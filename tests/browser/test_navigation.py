@@ -1,10 +1,8 @@
 """Going from board to board while answers are late: the last move counts, and no change reaches another board."""
 
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
-from workbench_page import POND, opened, tab, wait_for_figures
+from workbench_page import POND, held_back, opened, tab, wait_for_figures
 
 LAKE = POND.replace("Pond", "Lake")
 TYPED = POND.replace("ante = 1", "ante = 3")
@@ -19,19 +17,8 @@ def addresses(page, server):
     return lake, pond
 
 
-@contextmanager
-def held_back(page, address):
-    """The next request for this draft waits until the block ends. The block may wait for that request to be made."""
-    held = []
-
-    def wait_for_request():
-        while not held:
-            page.wait_for_timeout(10)
-
-    requests = f"**/api/drafts/{address.partition('#')[2]}?*"
-    page.route(requests, lambda route: route.continue_() if held else held.append(route))
-    yield wait_for_request
-    held[0].fulfill(response=held[0].fetch())
+def requests_for(address):
+    return f"**/api/drafts/{address.partition('#')[2]}?*"
 
 
 def assert_open(page, address, text):
@@ -55,7 +42,7 @@ def test_going_back_during_a_save_leaves_the_way_forward(page, addresses):
     page.goto(pond)
     assert_open(page, pond, POND)
     tab(page, "TOML")
-    with held_back(page, pond) as wait_for_request:
+    with held_back(page, requests_for(pond)) as wait_for_request:
         page.fill("#text", TYPED)
         wait_for_request()
         page.go_back()
@@ -66,7 +53,7 @@ def test_going_back_during_a_save_leaves_the_way_forward(page, addresses):
 
 def test_a_board_that_arrives_late_does_not_take_the_place_of_a_later_choice(page, addresses):
     lake, _ = addresses
-    with held_back(page, lake) as wait_for_request:
+    with held_back(page, requests_for(lake)) as wait_for_request:
         page.goto(lake)
         wait_for_request()
         page.get_by_role("link", name="Boards").click()
@@ -80,7 +67,7 @@ def test_what_is_typed_while_the_next_board_is_fetched_stays_with_its_own_board(
     lake, pond = addresses
     page.clock.install(time=0)
     page.clock.pause_at(3600)  # so that the pause in typing has not ended when the lake arrives
-    with held_back(page, lake) as wait_for_request:
+    with held_back(page, requests_for(lake)) as wait_for_request:
         page.goto(lake)
         wait_for_request()
         page.fill("#text", TYPED)

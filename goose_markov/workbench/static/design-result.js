@@ -12,7 +12,7 @@ const pictureJob = new Job(pictureBox, () => draw(shown));
 const frame = element("div", { class: "design-picture" });
 let shown = null;
 
-/** `result` may be null. `onKept` gets the id of the new draft, and `onAnother` starts another search. */
+/** `result` may be null. `onKept` gets it and the id of the new draft, and `onAnother` starts another search. */
 export function showResult(result, { onKept, onAnother }) {
   if (result === shown) return;
   shown = result;
@@ -56,7 +56,7 @@ function newBoard(result, onKept, onAnother) {
     try {
       const draft = await upload(result.name, result.text);
       await ask("PATCH", `drafts/${draft.id}`, { revision: draft.revision, players: result.players });
-      await onKept(draft.id);
+      onKept(result, draft.id);
     } catch (error) {
       const download = element("button", { onclick: () => saveText(result.name, result.text) }, "Download it instead");
       problem.replaceChildren(`The board is not kept. ${capitalized(reason(error))}`, download);

@@ -107,8 +107,9 @@ function goToAnswer() {
   byId("design-result").scrollIntoView({ block: "start" });
 }
 
-function onKept(keptAs) {
-  store(work.draft.id, { ...found, result: { ...found.result, kept_as: keptAs } });
+function onKept(result, keptAs) {
+  if (found?.result !== result) return; // the user has gone on to another board or search
+  store(work.draft.id, { ...found, result: { ...result, kept_as: keptAs } });
   location.hash = keptAs;
 }
 
